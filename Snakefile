@@ -1,0 +1,34 @@
+from threadlab.running.places import REPORTS, SHARED, WORKFLOW
+from threadlab.running.rules import JOB, PYTHON, Run
+from threadlab.settings import PINNED, STUDIES
+
+RUN = Run(config)
+SETTINGS = RUN.settings
+ENVIRONMENT = WORKFLOW / "environment.yml"
+
+if workflow.is_main_process:
+    RUN.check_data()
+
+
+wildcard_constraints:
+    study="|".join(STUDIES),
+    corpus=r"\w+",
+    dataset=r"\w+",
+    train=r"\w+",
+    test=r"\w+",
+    experiment=r"\w+",
+
+
+include: "workflow/rules/paths.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/summarization.smk"
+include: "workflow/rules/derailment.smk"
+include: "workflow/rules/agreement.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.report.input,
+        [verdict(study) for study in STUDIES],

@@ -1,0 +1,12 @@
+# The same pinned packages as ./reproduce installs. Snakemake is not on conda-forge, so all come
+# through pip:  micromamba create -f environment.yml && micromamba run -n threadlab threadlab reproduce
+name: threadlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - -r requirements.txt
+      - -e .

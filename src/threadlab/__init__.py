@@ -1,0 +1,1 @@
+"""Replications of three studies of online argument."""

@@ -1,0 +1,5 @@
+import sys
+
+from threadlab.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Agreement detection, after Rosenthal and McKeown (2015)."""

@@ -1,0 +1,102 @@
+"""The small tables beside the predictions: corpus statistics, label noise and feature weights."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from threadlab.agreement.classifier import Trainer
+from threadlab.agreement.examples import load_examples
+from threadlab.agreement.pairs import by_rule_none
+from threadlab.agreement.settings import ClassifierSettings
+from threadlab.predictions import LABELS, write_predictions
+from threadlab.text.dictionary import known_words
+from threadlab.text.lexicon import function_words
+from threadlab.text.tokens import words
+
+HEAVIEST = 8
+WORDED = ("lexical/ngram", "lexical/opening", "opinion/ngram", "similarity/only")
+
+
+def describe(pairs: list[Path], shared: Path, statistics: Path, predictions: Path) -> None:
+    """Job: a row per data set; and the side rule, as a prediction of what each poster meant."""
+    tables = {path.parent.name: pd.read_parquet(path) for path in pairs}
+    copies = pd.read_parquet(shared)["dataset"].value_counts()
+    pd.DataFrame(
+        {
+            "dataset": name,
+            "pairs": len(table),
+            "groups": table["group"].nunique(),
+            **{label: (table["label"] == label).sum() for label in LABELS["agreement"]},
+            "rule_none": by_rule_none(table).mean() if "depth" in table else np.nan,
+            "words": table["response"].str.split().map(len).median(),
+            "shared": copies.get(name, 0),
+        }
+        for name, table in tables.items()
+    ).to_parquet(statistics, index=False)
+    stated = tables["createdebate"].dropna(subset="meant")
+    rows = stated[["group", "item", "fold"]].assign(
+        experiment="label_noise",
+        train="createdebate",
+        test="createdebate",
+        model="side_rule",
+        seed=0,
+        label=stated["meant"],
+        prediction=stated["label"],
+        score=1.0,
+    )
+    write_predictions([rows], "agreement", predictions)
+
+
+def printable(features: Iterable[str], speakers: Iterable[str]) -> list[bool]:
+    """Which features may be published: those of ordinary words, none of which is a user's name."""
+    grammar = {word for own in function_words().values() for word in own}
+    names = {" ".join(words(speaker)) for speaker in speakers} - grammar
+
+    def harmless(feature: str) -> bool:
+        if not feature.startswith(WORDED):
+            return True
+        own = [word for word in words(feature.rpartition("/")[2].replace("'", " '")) if word[1:]]
+        ordinary = all(word in known_words() or word in ("ve", "ll", "re") for word in own)
+        return ordinary and names.isdisjoint([*own, " ".join(own)])
+
+    return list(map(harmless, features))
+
+
+def weigh(
+    pairs: list[Path],
+    features: list[Path],
+    tables: list[Path],
+    groups: list[str],
+    classifier: ClassifierSettings,
+    weights: Path,
+) -> None:
+    """Job: the heaviest features of each class, in a model of a whole data set."""
+    speakers = pd.concat(pd.read_parquet(t / "utterances.parquet", columns=["speaker"]) for t in tables)
+    parts = []
+    for table, matrix in zip(pairs, features, strict=True):
+        [(name, examples)] = load_examples([table], [matrix]).items()
+        trainer = Trainer(examples, classifier)
+        model, columns = trainer.model(groups), trainer.columns(groups)
+        names = examples.names[trainer.scaling.columns[columns]]
+        coefficients = model.coef_ if len(model.coef_) > 1 else [-model.coef_[0], model.coef_[0]]
+        allowed = printable(names, speakers["speaker"].dropna().unique())
+        for label, own in zip(model.classes_, coefficients, strict=True):
+            rows = pd.DataFrame({"dataset": name, "label": label, "feature": names, "weight": own})
+            parts.append(rows[allowed].nlargest(HEAVIEST, "weight"))
+    pd.concat(parts).to_parquet(weights, index=False)
+
+
+def find_mistakes(pairs: list[Path], predictions: list[Path], mistakes: Path, texts: Path) -> None:
+    """Job: the surest mistake of `best` of each kind; the text goes to a file that stays local."""
+    parts = []
+    for table, file in zip(pairs, predictions, strict=True):
+        where = [("model", "==", "best"), ("test", "==", table.parent.name)]
+        rows = pd.read_parquet(file, filters=where).query("label != prediction")
+        rows = rows.sort_values(["label", "prediction", "score"], kind="stable")
+        surest = rows.groupby(["label", "prediction"]).tail(1)
+        parts.append(surest.merge(pd.read_parquet(table, columns=["item", "quote", "response"])))
+    found = pd.concat(parts)
+    found[["test", "item", "label", "prediction", "score"]].to_parquet(mistakes, index=False)
+    found[["test", "item", "quote", "response"]].to_parquet(texts, index=False)

@@ -1,0 +1,34 @@
+"""Group 2: the response's words."""
+
+from collections import Counter
+
+from threadlab.agreement.features.group import FeatureGroup, Features, Pair
+from threadlab.text.tokens import ngrams, tagged
+
+# Model-written lists, as long as the study's.
+TERMS = {
+    "negation": "not, n't, no, never, none, nobody, nothing, nowhere, neither, nor, cannot",
+    "disagreement": "disagree, wrong, incorrect, false, untrue, nonsense, mistaken, absurd, "
+    "ridiculous, doubt, however, but, nope, actually",
+    "agreement": "agree, agreed, yes, yeah, yep, exactly, indeed, correct, right, true, "
+    "absolutely, definitely, concur, thanks, good point, well said",
+}
+OPENING = 3
+
+
+class Lexical(FeatureGroup):
+    """Words and word pairs, the opening words, tags, cue terms, and whether a question is asked."""
+
+    name = "lexical"
+
+    def describe(self, pair: Pair) -> Features:
+        sentences = tagged(pair["response"])
+        tokens = [token.lower() for sentence in sentences for token, _ in sentence]
+        grams = Counter(tokens + ngrams(tokens, 2))
+        return {
+            **{f"ngram/{gram}": count for gram, count in grams.items()},
+            **{f"opening/{' '.join(tokens[:n])}": 1 for n in range(1, min(OPENING, len(tokens)) + 1)},
+            **Counter(f"tag/{tag}" for sentence in sentences for _, tag in sentence),
+            **{f"cue/{kind}": sum(grams[t] for t in own.split(", ")) for kind, own in TERMS.items()},
+            "cue/question": "?" in tokens,
+        }

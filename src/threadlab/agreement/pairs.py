@@ -1,0 +1,126 @@
+"""The label rules: from validated tables to labelled quote-response pairs.
+
+A row has `item`, `group`, `content`, `label`, `quote`, `response` and, where there are threads,
+`quote_is_root`, `same_author` and `depth`.
+"""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from threadlab.corpora.overlap import linked_groups, normalise, overlaps_across
+from threadlab.corpora.settings import SplitSettings
+from threadlab.corpora.splits import assign_folds
+
+MEANT = {"supported": "agree", "disputed": "disagree", "clarified": "none"}
+
+
+def in_threads(utterances: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame:
+    """`links` (`quote_id`, `response_id`) with the two posts' text and places in the thread.
+
+    A quote with no id is from outside the thread: neither its root nor the responder's own.
+    """
+    depth: dict[str, int] = {}
+    for own, parent in zip(utterances["id"], utterances["reply_to"], strict=True):
+        depth[own] = depth.get(parent, -1) + 1
+    posts = utterances.set_index("id")
+    quote, response = (posts.reindex(links[name]) for name in ("quote_id", "response_id"))
+    roots = utterances.groupby("conversation_id")["id"].first()
+    described = pd.DataFrame(
+        {
+            "item": links["quote_id"] + ">" + links["response_id"].str.partition(":")[2],
+            "group": response["conversation_id"].array,
+            "quote": quote["text"].array,
+            "response": response["text"].array,
+            "quote_is_root": links["quote_id"].isin(roots),
+            "same_author": np.asarray(quote["speaker"].array == response["speaker"].array),
+            "depth": links["response_id"].map(depth),
+        }
+    )
+    return links.join(described.drop(columns=links.columns, errors="ignore"))
+
+
+def by_rule_none(pairs: pd.DataFrame) -> "pd.Series[bool]":
+    """The pairs that ABCD calls *none* whatever they say."""
+    return pairs["quote_is_root"] | pairs["same_author"]
+
+
+def _replies(utterances: pd.DataFrame) -> pd.DataFrame:
+    links = utterances.rename(columns={"reply_to": "quote_id", "id": "response_id"})
+    return in_threads(utterances, links[["quote_id", "response_id"]].dropna())
+
+
+def by_sides(utterances: pd.DataFrame, sides: pd.DataFrame) -> pd.DataFrame:
+    """The ABCD rule. A pair is dropped if one of its posts, other than the root, has no side."""
+    pairs, posts = _replies(utterances), sides.set_index("id")
+    quote, response = (pairs[name].map(posts["side"]) for name in ("quote_id", "response_id"))
+    pairs["label"] = np.select([by_rule_none(pairs), quote == response], ["none", "agree"], "disagree")
+    pairs["meant"] = pairs["response_id"].map(posts["intent"]).map(MEANT)
+    return pairs[response.notna() & (quote.notna() | pairs["quote_is_root"])]
+
+
+def by_rating(utterances: pd.DataFrame, ratings: pd.DataFrame, band: float) -> pd.DataFrame:
+    """The rated spans."""
+    rating = ratings["rating"]
+    labels = np.select([rating > band, rating < -band], ["agree", "disagree"], "none")
+    return in_threads(utterances, ratings.assign(label=labels))
+
+
+def by_majority(utterances: pd.DataFrame, spans: pd.DataFrame) -> pd.DataFrame:
+    """Pairs of whole posts, with the commonest label of their spans; ties are dropped."""
+    posts = ["quote_id", "response_id"]
+    votes = spans.groupby([*posts, "label"]).size().rename("votes").reset_index()
+    top = votes[votes["votes"] == votes.groupby(posts)["votes"].transform("max")]
+    return in_threads(utterances, top.drop_duplicates(posts, keep=False).drop(columns="votes"))
+
+
+def unrated_none(utterances: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
+    """Replies to the root or to oneself, among the posts that nobody rated."""
+    pairs = _replies(utterances)
+    unrated = ~pairs["response_id"].isin(ratings["response_id"])
+    return pairs[by_rule_none(pairs) & unrated].assign(label="none")
+
+
+def threadless(utterances: pd.DataFrame, relations: pd.DataFrame) -> pd.DataFrame:
+    """Pairs that are text only. Those that share a text are one group."""
+    texts = utterances.groupby("conversation_id")["text"].agg(quote="first", response="last")
+    pairs = relations.join(texts, on="conversation_id")
+    groups = linked_groups(pairs["quote"].map(normalise), pairs["response"].map(normalise))
+    return pairs.assign(item=pairs["conversation_id"], group=groups.astype(str))
+
+
+def label(dataset: str, tables: Path, band: float, splits: SplitSettings, pairs: Path) -> None:
+    """Job: one data set's pairs, each with the fold of its discussion."""
+    read = {file.stem: pd.read_parquet(file) for file in tables.glob("*.parquet")}
+    utterances = read["utterances"]
+    if "sides" in read:
+        rows = every = by_sides(utterances, read["sides"])
+    elif "relations" in read:
+        rows = every = threadless(utterances, read["relations"])
+    else:
+        rows = spans = by_rating(utterances, read["ratings"], band)
+        unrated = unrated_none(utterances, read["ratings"])
+        every = pd.concat([spans, unrated.drop_duplicates("group")])
+        if dataset != "iac_spans":
+            rows = by_majority(utterances, spans) if dataset == "iac" else unrated
+    folds = assign_folds(every["group"], splits.folds, splits.seed)
+    both = rows["quote"].map(normalise) + "\n" + rows["response"].map(normalise)
+    rows.assign(
+        fold=rows["group"].map(dict(zip(every["group"], folds, strict=True))),
+        content=both.map(lambda text: hashlib.sha256(text.encode()).hexdigest()[:24]),
+    ).to_parquet(pairs, index=False)
+
+
+def find_shared(pairs: list[Path], corpora: list[str], shared: Path) -> None:
+    """Job: the pairs that share text with another corpus, and so cannot train a model for it."""
+    tables = pd.concat(
+        pd.read_parquet(path, columns=["item", "quote", "response"]).assign(
+            dataset=path.parent.name, corpus=corpus
+        )
+        for path, corpus in zip(pairs, corpora, strict=True)
+    )
+    texts = (tables["quote"] + "\n" + tables["response"]).to_numpy()
+    flagged = overlaps_across(list(texts), list(tables["corpus"]))
+    tables.loc[flagged, ["dataset", "item"]].to_parquet(shared, index=False)

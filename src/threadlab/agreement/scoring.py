@@ -1,0 +1,31 @@
+"""Which scores the agreement study reports."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from threadlab.evaluation.bootstrap import Estimates, score_labels
+from threadlab.evaluation.settings import EvaluationSettings
+from threadlab.predictions import LABELS
+
+CLAIMS = Path(__file__).parent / "claims.yaml"
+CLASSES = LABELS["agreement"]
+
+
+def estimate(
+    predictions: pd.DataFrame, beside: Path, parameters: Any, settings: EvaluationSettings
+) -> Estimates:
+    per_class = [f"{metric}_{label}" for metric in ("f1", "precision", "recall") for label in CLASSES]
+    noise = predictions[predictions["experiment"] == "label_noise"]
+    # Where both the rule and the poster take a side, they can be held against each other.
+    sided = noise[(noise["label"] != "none") & (noise["prediction"] != "none")]
+    noise = pd.concat([noise, sided.assign(experiment="label_noise_sided")])
+    brief = predictions["experiment"].isin(["two_way", "curve"])
+    full = predictions[~brief & (predictions["experiment"] != "label_noise")]
+    return (
+        score_labels(predictions[brief], CLASSES, ["macro_f1"], settings)
+        | score_labels(full, CLASSES, ["macro_f1", "accuracy", *per_class[:3]], settings)
+        | score_labels(full[full["model"] == "best"], CLASSES, per_class[3:], settings)
+        | score_labels(noise, CLASSES, ["accuracy", "kappa", *per_class[3:]], settings)
+    )

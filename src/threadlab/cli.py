@@ -1,0 +1,73 @@
+"""The `threadlab` command. Each subcommand imports its code when it runs, so help is instant."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from threadlab.errors import ThreadlabError
+
+MODES = {
+    "cpu": "every model family on the real corpora, on a GPU if there is one (the default)",
+    "sample": "the whole workflow on a small model-written corpus, offline",
+    "paper": "full fine-tuning and the official corpora; needs a GPU",
+    "reports": "rebuild reports/ from its committed predictions",
+    "test": "the linter, the type checker and the tests",
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="threadlab", description="Replications of three studies of online argument."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    reproduce = commands.add_parser(
+        "reproduce",
+        help="run the workflow",
+        usage="%(prog)s [MODE] [--name RUN] [--set KEY=VALUE]... [-- SNAKEMAKE ARGUMENTS]",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        description="modes:\n" + "\n".join(f"  {mode:9}{text}" for mode, text in MODES.items()),
+        epilog="After --, Snakemake takes -n, -R RULE, --profile, or a target: a study's name,\n"
+        "a file under results/, or data. In test mode, pytest takes what follows --.",
+    )
+    reproduce.add_argument("mode", nargs="?", default="cpu", choices=MODES, metavar="MODE")
+    reproduce.add_argument("--name", metavar="RUN", help="run a variation, under results/RUN")
+    reproduce.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a parameter of the variation, such as derailment.alpha=0.25",
+    )
+    accept = commands.add_parser("accept", help="copy the finished default run into reports/")
+    accept.add_argument("study", nargs="?", choices=["summarization", "derailment", "agreement"])
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    own = list(sys.argv[1:] if arguments is None else arguments)
+    cut = own.index("--") if "--" in own else len(own)
+    options, passed_on = _parser().parse_args(own[:cut]), own[cut + 1 :]
+    try:
+        if options.command == "accept":
+            from threadlab.running.publishing import accept
+
+            return accept(options.study)
+        if options.mode in ("test", "reports") and (options.name or options.set):
+            raise ThreadlabError(f"--name and --set do not apply to {options.mode}.")
+        if options.mode == "test":
+            from threadlab.running.checks import run_checks
+
+            return run_checks(passed_on)
+        if options.mode == "reports":
+            from threadlab.running.publishing import rebuild
+
+            return rebuild(passed_on)
+        from threadlab.running.launch import reproduce
+
+        return reproduce(options.mode, options.name, options.set, passed_on)
+    except ThreadlabError as error:
+        print(f"threadlab: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("threadlab: interrupted. The same command goes on from here.", file=sys.stderr)
+        return 130

@@ -1,0 +1,1 @@
+"""From pinned files to validated tables."""

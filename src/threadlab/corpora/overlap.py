@@ -1,0 +1,56 @@
+"""Finding shared text, and the groups that it ties together."""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Iterable, Iterator
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+SHINGLE = 12
+
+
+def normalise(text: str) -> str:
+    """Letters and digits alone, so that case, accents, spacing and punctuation hide no copy."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", plain))
+
+
+def _shingles(text: str) -> Iterator[int]:
+    words = normalise(text).split()
+    if len(words) <= SHINGLE:
+        return iter([hash(tuple(words))] if words else [])
+    return map(hash, zip(*(words[start:] for start in range(SHINGLE)), strict=False))
+
+
+def overlaps(texts: Iterable[str], others: Iterable[str]) -> npt.NDArray[np.bool_]:
+    """Which `texts` share `SHINGLE` consecutive words with one of `others`, or equal a shorter one."""
+    seen = {shingle for text in others for shingle in _shingles(text)}
+    return np.array([not seen.isdisjoint(_shingles(text)) for text in texts], dtype=bool)
+
+
+def overlaps_across(texts: Iterable[str], sources: Iterable[str]) -> npt.NDArray[np.bool_]:
+    """Which `texts` overlap one from another source."""
+    shingles = [np.fromiter(_shingles(text), np.int64) for text in texts]
+    owner = np.repeat(np.arange(len(shingles)), [len(own) for own in shingles])
+    source = pd.Series(pd.factorize(pd.Series(list(sources)))[0][owner])
+    by_shingle = source.groupby(np.concatenate(shingles), sort=False)
+    shared = (by_shingle.transform("min") != by_shingle.transform("max")).to_numpy()
+    return np.isin(np.arange(len(shingles)), owner[shared])
+
+
+def linked_groups(*keys: Iterable[Hashable]) -> npt.NDArray[np.int64]:
+    """Number the rows so that two share a number if any chain of equal keys joins them.
+
+    The columns share one space: a row's first key may equal another row's second.
+    """
+    columns = [list(column) for column in keys]
+    rows = len(columns[0])
+    codes, values = pd.factorize(pd.Series([key for column in columns for key in column]))
+    size = rows + len(values)
+    edges = (np.tile(np.arange(rows), len(columns)), rows + codes)
+    _, component = connected_components(coo_array((np.ones(len(codes)), edges), shape=(size, size)))
+    return np.asarray(component[:rows], dtype=np.int64)

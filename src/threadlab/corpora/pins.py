@@ -1,0 +1,70 @@
+"""What each corpus must hold, and whether a folder holds it."""
+
+import csv
+import hashlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from threadlab.errors import ThreadlabError
+
+ORIGINS = Path(__file__).parent / "tables/origins.csv"
+FAULTS_LISTED = 10
+# The official corpora, which get their pins when they are first downloaded.
+CONVOKIT_NAMES = {
+    "cga_wiki": "conversations-gone-awry-corpus",
+    "cga_cmv": "conversations-gone-awry-cmv-corpus",
+}
+
+
+class Origin(NamedTuple):
+    """One pinned file, and where it was published."""
+
+    file: str
+    repository: str
+    commit: str
+    upstream_path: str
+    size: int
+    sha256: str
+
+    def fault(self, path: Path) -> str | None:
+        """What is wrong with `path` as a copy of this file, if anything."""
+        if not path.is_file():
+            return "is missing"
+        if (size := path.stat().st_size) < self.size:
+            return f"is truncated ({size} of {self.size} bytes)"
+        if hashlib.sha256(path.read_bytes()).hexdigest() != self.sha256:
+            return "is corrupt (its SHA-256 is not the pinned one)"
+        return None
+
+
+def read_pins(dvc_file: Path) -> dict[str, dict[str, Any]]:
+    """The outputs of a `.dvc` file, by corpus."""
+    return {Path(out["path"]).name: out for out in yaml.safe_load(dvc_file.read_bytes())["outs"]}
+
+
+def read_origins(table: Path = ORIGINS) -> dict[str, list[Origin]]:
+    """The pinned files, by corpus."""
+    origins: dict[str, list[Origin]] = {}
+    with table.open(encoding="utf-8", newline="") as lines:
+        for row in csv.DictReader(lines):
+            corpus, size = row.pop("corpus"), int(row.pop("bytes"))
+            origins.setdefault(corpus, []).append(Origin(size=size, **row))
+    return origins
+
+
+def verify(corpus: str, folder: Path, origins: list[Origin], remedy: str) -> None:
+    """Stop unless `folder` holds the pinned files, unchanged, and no others."""
+    faults = [f"{o.file} {fault}" for o in origins if (fault := o.fault(folder / o.file))]
+    visible = (path for path in folder.rglob("[!.]*") if path.is_file())
+    extra = {path.relative_to(folder).as_posix() for path in visible} - {o.file for o in origins}
+    faults += [f"{file} is not part of it" for file in sorted(extra)]
+    if faults:
+        more = f"; and {len(faults) - FAULTS_LISTED} more" if len(faults) > FAULTS_LISTED else ""
+        raise ThreadlabError(f"Corpus {corpus}: {'; '.join(faults[:FAULTS_LISTED])}{more}. {remedy}")
+
+
+def verify_pulled(folder: Path, origins: list[Origin]) -> None:
+    """`verify` for a corpus that is already in place."""
+    verify(folder.name, folder, origins, f"Delete {folder} and run again to fetch it anew.")

@@ -1,0 +1,96 @@
+"""Getting a pinned corpus, from a DVC remote or from its public origins."""
+
+import shutil
+import tarfile
+import zlib
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from threadlab.corpora.download import download
+from threadlab.corpora.pins import ORIGINS, Origin, read_origins, verify, verify_pulled
+from threadlab.corpora.settings import DataSettings
+from threadlab.corpora.staging import Staging
+from threadlab.errors import ThreadlabError
+from threadlab.progress import progress
+
+# With more files than this from one commit, its archive is the kinder request.
+MOST_SINGLE_FILES = 500
+
+
+def pull(
+    corpus: str, pin: dict[str, Any], data: DataSettings, stamp: Path, origins: Path = ORIGINS
+) -> None:
+    """Job: put the corpus at its pinned path, whole and verified, or leave nothing there."""
+    files, target = read_origins(origins)[corpus], Path(pin["path"])
+    if target.exists():
+        verify_pulled(target, files)
+    else:
+        staging = Staging(target)
+        if remote := data.usable_remote():
+            _from_remote(corpus, pin, files, staging, remote)
+        else:
+            _from_origins(corpus, pin, files, staging, data)
+        staging.finish()
+    stamp.write_text(f"{pin['md5']}\n", encoding="utf-8")
+
+
+def _from_remote(
+    corpus: str, pin: dict[str, Any], files: list[Origin], staging: Staging, remote: str
+) -> None:
+    remedy = (
+        "Repair the DVC remote, or set data.remote to null in params.yaml to fetch from the "
+        "public origins."
+    )
+    pulled = staging.pull(pin, remote)
+    if not pulled:  # Check out what did arrive, so that the message names what did not.
+        staging.dvc("checkout", "--allow-missing", check=False)
+    verify(corpus, staging.folder, files, remedy)
+    if not pulled:
+        raise ThreadlabError(f"Corpus {corpus}: `dvc pull` failed. {remedy}")
+
+
+def _from_origins(
+    corpus: str, pin: dict[str, Any], files: list[Origin], staging: Staging, data: DataSettings
+) -> None:
+    by_commit = defaultdict(list)
+    for origin in files:
+        by_commit[origin.repository, origin.commit].append(origin)
+    for (repository, commit), origins in by_commit.items():
+        wanted = [o for o in origins if o.fault(staging.downloads / o.file)]
+        if wanted and len(origins) > MOST_SINGLE_FILES:
+            archive = staging.root / f"{commit}.tar.gz"
+            url = f"{data.archives_url}/{repository}/archive/{commit}.tar.gz"
+            download(url, archive, data, corpus)
+            _unpack(corpus, archive, wanted, staging.downloads)
+        else:
+            for origin in progress(wanted, f"{corpus} files"):
+                url = f"{data.files_url}/{repository}/{commit}/{quote(origin.upstream_path)}"
+                download(url, staging.downloads / origin.file, data, corpus)
+    remedy = "Run again to download it anew; if that fails too, use a DVC remote (data.remote)."
+    verify(corpus, staging.downloads, files, remedy)
+    shutil.copytree(staging.downloads, staging.folder)
+    if (found := staging.pin()["md5"]) != pin["md5"]:
+        raise ThreadlabError(
+            f"Corpus {corpus}: its files give the digest {found}, but data.dvc pins {pin['md5']}. "
+            "Restore data.dvc from version control."
+        )
+
+
+def _unpack(corpus: str, archive: Path, origins: list[Origin], folder: Path) -> None:
+    """Copy out the pinned members; no path is taken from the archive itself."""
+    targets = {origin.upstream_path: folder / origin.file for origin in origins}
+    try:
+        with tarfile.open(archive, "r|gz") as members:
+            for member in members:
+                target = targets.get(member.name.partition("/")[2])
+                if target and member.isfile() and (content := members.extractfile(member)):
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    target.write_bytes(content.read())
+    except (tarfile.TarError, zlib.error, EOFError) as error:
+        raise ThreadlabError(
+            f"Corpus {corpus}: {archive.name} is corrupt ({error}). Run again to download it anew."
+        ) from error
+    finally:
+        archive.unlink()

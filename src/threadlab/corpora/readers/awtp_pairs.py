@@ -1,0 +1,17 @@
+"""AWTP sentence pairs, text only. The few-shot splits in the file names are pooled."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from threadlab.corpora.posts import RELATIONS, pair_tables
+from threadlab.corpora.schemas import Tables
+
+SCHEMAS = {"relations": RELATIONS}
+LABELS = {"2": "agree", "0": "disagree", "1": "none"}
+
+
+def read(folder: Path) -> Tables:
+    files = sorted(folder.glob("[!.]*.csv"))
+    pairs = pd.concat(pd.read_csv(file, dtype=str, na_filter=False) for file in files)
+    return pair_tables(pairs, pairs["relation"].map(LABELS))

@@ -1,0 +1,20 @@
+"""A third party's cut of CGA-WIKI. Each conversation's first utterance is its section title."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from threadlab.corpora.outcomes import OUTCOMES, outcome_table
+from threadlab.corpora.schemas import Tables, chain, utterance_table
+
+SCHEMAS = {"outcomes": OUTCOMES}
+
+
+def read(folder: Path) -> Tables:
+    rows = pd.read_csv(folder / "balancedTokenSep.csv", keep_default_na=False).to_dict("records")
+    utterances, outcomes = [], []
+    for row in rows:
+        title, *comments = (" ".join(part.split()) for part in row["text"].split("[SEP]"))
+        utterances += chain(row["id"], [title.strip("= "), *filter(None, comments)])
+        outcomes.append((row["id"], row["label"], row["id"], row["split"]))
+    return {"utterances": utterance_table(utterances), "outcomes": outcome_table(outcomes)}

@@ -1,0 +1,45 @@
+"""A user's own topic: a table with one labelled sentence per row, in reading order.
+
+Columns: `conversation_id`, `speaker`, `text`, `important`, and optionally `thread`, which keeps
+conversations together in one fold.
+"""
+
+from collections import defaultdict
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from threadlab.corpora.schemas import Tables, chain, utterance_table
+from threadlab.corpora.sentences import SENTENCES, label_tables
+from threadlab.corpora.spreadsheet import read_rows
+from threadlab.errors import ThreadlabError
+
+SCHEMAS = {"sentences": SENTENCES}
+REQUIRED = ["conversation_id", "speaker", "text", "important"]
+TRUTH = dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y"], True)
+TRUTH |= dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n"], False)
+
+
+def read(file: Path) -> Tables:
+    conversations = defaultdict(list)
+    for line, row in read_rows(file, REQUIRED).items():
+        if empty := [name for name in [*REQUIRED, "thread"] if row.get(name) == ""]:
+            raise ThreadlabError(f"{file}, line {line}: {empty[0]} is empty.")
+        if row["important"].casefold() not in TRUTH:
+            raise ThreadlabError(f"{file}, line {line}: important must be 1 or 0, or yes or no.")
+        conversations[row["conversation_id"]].append(row | {"text": " ".join(row["text"].split())})
+    utterances = []
+    sentences: list[Any] = []
+    for name, rows in conversations.items():
+        turns = [list(turn) for _, turn in groupby(rows, key=lambda row: row["speaker"])]
+        texts = [" ".join(row["text"] for row in turn) for turn in turns]
+        utterances += chain(name, texts, [turn[0]["speaker"] for turn in turns])
+        numbered = ((turn, row) for turn, own in enumerate(turns) for row in own)
+        for number, (turn, row) in enumerate(numbered):
+            group, important = row.get("thread", name), TRUTH[row["important"].casefold()]
+            sentences.append(
+                (name, f"{name}:{turn}", f"{name}/{number}", group, row["text"], important)
+            )
+    if len({important for *_, important in sentences}) < 2:
+        raise ThreadlabError(f"{file} needs both important and unimportant sentences.")
+    return {"utterances": utterance_table(utterances), **label_tables(sentences=sentences)}

@@ -1,0 +1,1 @@
+"""Forecasting derailment, after Yuan and Singh (2023)."""

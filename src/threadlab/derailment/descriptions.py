@@ -1,0 +1,34 @@
+"""What scoring and the paper need to know about the conversations, without their text."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+DELTA = re.compile(r"delta|[Δ∆]|&(?:amp;)?#8710;", re.IGNORECASE)
+
+
+def describe(conversations: list[Path], tested: Path, statistics: Path) -> None:
+    """Job: a row per tested conversation, and a row per part of each test's data."""
+    parts = []
+    for path in conversations:
+        table = pd.read_parquet(path)
+        text = table["texts"].map(" ".join)
+        parts.append(
+            table.assign(
+                test=path.parent.name,
+                comments=table["texts"].map(len) - table["titled"],
+                words=text.str.split().map(len),
+                mentions_delta=text.map(lambda own: bool(DELTA.search(own))),
+            )
+        )
+    rows = pd.concat(parts)
+    scored = rows[rows["part"].isin(["test", "folds"])]
+    scored[["test", "item", "titled", "comments", "mentions_delta"]].to_parquet(tested, index=False)
+    rows.assign(derails=rows["derails"].astype(float)).groupby(["test", "part"], sort=False).agg(
+        conversations=("item", "size"),
+        groups=("group", "nunique"),
+        derailing=("derails", "mean"),
+        comments=("comments", "mean"),
+        words=("words", "mean"),
+    ).reset_index().to_parquet(statistics, index=False)

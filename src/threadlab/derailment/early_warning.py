@@ -1,0 +1,48 @@
+"""When alarms come, and whether they are taken back."""
+
+import numpy as np
+import pandas as pd
+
+from threadlab.predictions import RUN
+
+EARLY = 5  # The study counts the warnings that come before this many comments have been seen.
+
+
+def timing(conversations: pd.DataFrame) -> pd.DataFrame:
+    """Measures per conversation, from `prefixes`, `threshold`, `label`, `titled` and `comments`.
+
+    `comments_seen`, `comments_left` and `early_warnings` are of correct alarms alone; a title is
+    not a comment, and the attack is not among those left. `recovery` averages to (CA − IA) / N.
+    """
+    above = [
+        np.asarray(scores) > threshold
+        for scores, threshold in zip(conversations["prefixes"], conversations["threshold"], strict=True)
+    ]
+    alarmed, last = np.array([own.any() for own in above]), np.array([own[-1] for own in above])
+    derails = conversations["label"] == "derails"
+    first = np.array([own.argmax() for own in above])
+    seen = (first + 1 - conversations["titled"].astype(int)).where(alarmed & derails)
+    measures = conversations[[*RUN, "group"]].assign(
+        comments_seen=seen,
+        comments_left=conversations["comments"] - seen,
+        early_warnings=(seen < EARLY).astype(float).where(seen.notna()),
+        short_anyway=(conversations["comments"] < EARLY).astype(float).where(derails),
+        recovery=(alarmed & ~last) * np.where(derails, -1.0, 1.0),
+    )
+    return measures.melt([*RUN, "group"], var_name="metric")
+
+
+def by_comments_seen(conversations: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The score after 1, 2… comments, on the conversations of a test that have `most` of them.
+
+    The experiments are `seen_1`, `seen_2`…, and the last again as `seen_most`.
+    """
+    parts = []
+    for _, rows in conversations.groupby("test"):
+        limit = min(most, int(rows["comments"].max()))
+        long = rows[rows["comments"] >= limit]
+        for seen in range(1, limit + 1):
+            scores = [own[seen - 1 + t] for own, t in zip(long["prefixes"], long["titled"], strict=True)]
+            parts.append(long.assign(experiment=f"seen_{seen}", score=scores))
+        parts.append(parts[-1].assign(experiment="seen_most"))
+    return pd.concat(parts)

@@ -1,0 +1,103 @@
+"""The hierarchical forecaster: utterance vectors, causal Transformer layers, linear heads."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from threadlab.derailment.settings import NetworkSettings
+from threadlab.derailment.views import flatten
+
+Conversation = Any
+"""A matrix of frozen utterance vectors or, with an encoder, a list of its states."""
+
+CONVERSATIONS_TO_STANDARDISE = 256
+
+
+class Hierarchical(nn.Module):
+    """Scores every prefix in one pass; a position attends only to itself and to earlier ones.
+
+    With no Transformer layer, each vector is scored alone, which is the concatenation baseline.
+    """
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(
+        self,
+        inputs: int,
+        settings: NetworkSettings,
+        encoder: Callable[[Sequence[Tensor]], Tensor] | None = None,
+    ) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.register_buffer("centre", torch.zeros(inputs))
+        self.register_buffer("spread", torch.ones(inputs))
+        self.project = nn.Sequential(
+            nn.Dropout(settings.input_dropout), nn.Linear(inputs, settings.width)
+        )
+        self.layers = nn.ModuleList(
+            nn.TransformerEncoderLayer(
+                settings.width,
+                settings.heads,
+                2 * settings.width,
+                settings.dropout,
+                batch_first=True,
+                norm_first=True,
+            )
+            for _ in range(settings.layers)
+        )
+        self.norm = nn.LayerNorm(settings.width)
+        self.heads = nn.Linear(settings.width, 2)
+        self.as_reply = nn.Linear(settings.width, settings.width)
+        self.as_parent = nn.Linear(settings.width, settings.width)
+        nn.init.zeros_(self.heads.weight)
+
+    @torch.no_grad()
+    def standardise(self, training: Sequence[Conversation]) -> None:
+        """Centre and scale the inputs as the training side's: raw vectors all point one way."""
+        self.eval()
+        step = max(1, len(training) // CONVERSATIONS_TO_STANDARDISE) if self.encoder else 1
+        vectors = torch.cat(self._vectors(training[::step]))
+        self.centre.copy_(vectors.mean(0))
+        self.spread.copy_(vectors.std(0).clamp_min(1e-6))
+
+    def forward(self, conversations: Sequence[Conversation]) -> Tensor:
+        """Logits by conversation and prefix: of derailing, and of how close the attack is."""
+        logits: Tensor = self.heads(self._contexts(conversations))
+        return logits
+
+    def parent_logits(self, conversations: Sequence[Conversation]) -> Tensor:
+        """For each utterance, logits over the earlier utterances that it may answer."""
+        contexts = self._contexts(conversations)
+        logits: Tensor = self.as_reply(contexts) @ self.as_parent(contexts).mT
+        not_earlier = torch.ones_like(logits[0], dtype=torch.bool).triu()
+        return (logits.float() / contexts.shape[-1] ** 0.5).masked_fill(not_earlier, -1e4)
+
+    def _vectors(self, conversations: Sequence[Conversation]) -> list[Tensor]:
+        if self.encoder is None:
+            return [own.to(self.centre.device) for own in conversations]
+        sizes = [len(own) for own in conversations]
+        return list(torch.split(self.encoder(flatten(conversations)), sizes))
+
+    def _contexts(self, conversations: Sequence[Conversation]) -> Tensor:
+        vectors = (torch.cat(self._vectors(conversations)) - self.centre) / self.spread
+        projected = self.project(vectors).split([len(own) for own in conversations])
+        # Padding follows the last utterance, so the causal mask hides it too.
+        hidden = pad_sequence(list(projected), batch_first=True)
+        if self.layers:
+            _, length, width = hidden.shape
+            hidden = hidden + _positions(length, width).to(hidden)
+            later = torch.ones(length, length, dtype=torch.bool, device=hidden.device).triu(1)
+            for layer in self.layers:
+                hidden = layer(hidden, src_mask=later, is_causal=True)
+        contexts: Tensor = self.norm(hidden)
+        return contexts
+
+
+def _positions(length: int, width: int) -> Tensor:
+    """Sinusoids, which put no limit on a conversation's length."""
+    angles = torch.arange(length)[:, None] * 100.0 ** -torch.linspace(0, 1, width // 2)
+    return torch.cat([angles.sin(), angles.cos()], dim=1)

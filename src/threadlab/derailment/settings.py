@@ -1,0 +1,116 @@
+"""The `derailment` section of `params.yaml`."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from threadlab.section import Section
+from threadlab.text.settings import EncoderSettings
+from threadlab.training_settings import TrainingSettings
+
+Test = Literal[
+    "wiki_thinned", "wiki_validation", "cmv_validation", "cmv_ad_hominem", "cga_wiki", "cga_cmv"
+]
+Alpha = Annotated[float, Field(ge=0, le=1)]
+Dropout = Annotated[float, Field(ge=0, lt=1)]
+
+
+class NetworkSettings(Section):
+    """The layers over the utterance vectors."""
+
+    width: PositiveInt
+    layers: NonNegativeInt
+    heads: PositiveInt
+    input_dropout: Dropout
+    dropout: Dropout
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> Self:
+        if self.width % (2 * self.heads):
+            raise ValueError("width must be a multiple of twice the number of heads")
+        return self
+
+
+class Architecture(Section):
+    """All that is needed to build a hierarchical model, or the concatenation baseline."""
+
+    encoder: EncoderSettings
+    trainable_layers: NonNegativeInt
+    network: NetworkSettings
+
+
+class Fitting(Section):
+    seeds: PositiveInt
+    training: TrainingSettings
+
+
+class HierarchicalSettings(Architecture, Fitting):
+    pass
+
+
+class ThreadSettings(Section):
+    """The unlabelled threads on which the structure model and CRAFT pretrain."""
+
+    wiki_trees: NonNegativeInt
+    iac: NonNegativeInt
+    comments: int = Field(ge=3)
+    """Only this many opening comments of a thread are used."""
+
+
+class SweepSettings(Section):
+    tests: list[Test]
+    alphas: list[Alpha]
+
+
+class TunedSettings(Fitting):
+    tests: list[Test]
+    layers: PositiveInt
+
+
+class TruncationSettings(Section):
+    tests: list[Test]
+    max_tokens: int = Field(ge=3)
+
+
+class CraftNetwork(Section):
+    vocabulary: PositiveInt
+    max_tokens: PositiveInt
+    width: PositiveInt
+    dropout: Dropout
+
+
+class CraftSettings(Fitting):
+    network: CraftNetwork
+    pretraining: TrainingSettings
+
+
+class BaselineSettings(Section):
+    regularisation: list[PositiveFloat] = Field(min_length=1)
+    """Values of C for logistic regression; validation data chooses."""
+    prompt_types: PositiveInt
+    random_seeds: PositiveInt
+
+
+class Recipe(HierarchicalSettings):
+    """One trained condition, as `plan.py` derives it from the settings."""
+
+    experiment: str
+    model: str
+    alpha: Alpha | None
+    """Weight of the distance loss in training on prefixes; null trains on whole contexts only."""
+    joined: bool
+    """Encode each prefix as one text, instead of comment by comment."""
+
+
+class DerailmentSettings(Section):
+    tests: list[Test] = Field(min_length=1)
+    hierarchical: HierarchicalSettings
+    alpha: Alpha
+    threads: ThreadSettings
+    pretraining: TrainingSettings
+    sweep: SweepSettings
+    tuned: TunedSettings
+    truncation: TruncationSettings
+    concatenation: HierarchicalSettings
+    craft: CraftSettings
+    baselines: BaselineSettings

@@ -1,0 +1,30 @@
+"""Trained weights on disk: safetensors, with their settings and threshold in the header."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from safetensors import safe_open
+from safetensors.torch import load_file, save
+from torch import nn
+
+from threadlab.errors import ThreadlabError
+from threadlab.text.tensor_cache import write_whole
+from threadlab.training import Weights, learned_weights
+
+FORMAT = 1
+
+
+def store(path: Path, model: nn.Module, **facts: Any) -> None:
+    """Save what `model` has learned, and `facts` as JSON."""
+    header = {"threadlab": json.dumps({"format": FORMAT, **facts})}
+    write_whole(path, save(learned_weights(model), header))
+
+
+def restore(path: Path) -> tuple[Weights, dict[str, Any]]:
+    """The weights and facts that `store` saved."""
+    with safe_open(path, "pt") as file:
+        facts = json.loads((file.metadata() or {}).get("threadlab", "{}"))
+    if facts.get("format") != FORMAT:
+        raise ThreadlabError(f"{path} is not a model that this version of threadlab can read.")
+    return load_file(path), facts

@@ -1,0 +1,129 @@
+"""Computed verdicts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from threadlab.evaluation.bootstrap import Cell, Estimate, Estimates
+from threadlab.evaluation.claim_files import ClaimFile, Comparison, Pattern, Test
+from threadlab.evaluation.comparisons import Outcome, compare, holm
+
+Evidence = list[tuple[Comparison, Outcome]]
+
+
+@dataclass
+class Judge:
+    estimates: Estimates
+    lists: Mapping[str, list[str]]
+    level: float
+
+    def evidence(self, tests: Sequence[Test], cell: Pattern) -> Evidence:
+        """Every comparison's outcome; none at all if a test has no comparison, or lacks a score."""
+        found = []
+        for test in tests:
+            comparisons = list(test.comparisons(cell, self.lists))
+            cells = [side for own in comparisons for side in (own.left, own.right)]
+            if not cells or any(isinstance(c, Cell) and c not in self.estimates for c in cells):
+                return []
+            found += [(own, self._outcome(own)) for own in comparisons]
+        return found
+
+    def _outcome(self, own: Comparison) -> Outcome:
+        left = self.estimates[own.left]
+        if isinstance(own.right, Cell):
+            by_seed, draws, n = self.estimates[own.right]
+            right = Estimate(by_seed * own.times, draws * own.times, n)
+        else:
+            right = Estimate(np.array([own.right]), np.array([own.right]), 0)
+        return compare(left, own.relation, right, own.margin, self.level)
+
+
+def judge_claims(file: ClaimFile, judge: Judge) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row per claim and corpus, and a row per comparison.
+
+    A claim is reproduced when all its comparisons hold, and contradicted when one of them fails
+    after a Bonferroni correction for their number. Holm's correction then runs over the study.
+    """
+    rows: list[dict[str, Any]] = []
+    listed: list[dict[str, Any]] = []
+    for claim in file.claims:
+        for key, row in claim.rows.items():
+            corpus, name = key.partition("/")[0], f"{claim.id}/{key}"
+            cell = {"train": corpus, "test": corpus} | claim.cell | row.cell
+            evidence = judge.evidence(claim.tests, cell)
+            if row.optional and not evidence:
+                continue
+            if evidence:
+                p_for = max(outcome.p_for for _, outcome in evidence)
+                p_against = min(1, len(evidence) * min(outcome.p_against for _, outcome in evidence))
+                verdict = "reproduced" if p_for < p_against else "contradicted"
+                found = {"measured": _summary(evidence), "verdict": verdict, "p": min(p_for, p_against)}
+            else:
+                evidence = [own for test in claim.beside for own in judge.evidence([test], cell)]
+                beside = "".join(f" For comparison, {_sentence(*own)}." for own in evidence)
+                found = {"measured": f"Missing: {claim.missing}.{beside}", "verdict": "not testable"}
+            described = {"id": name, "claim": claim.claim, "corpus": corpus, "fidelity": row.fidelity}
+            rows.append(described | {"published": row.published or claim.published} | found)
+            listed += [_listing(name, *own) for own in evidence]
+    for name, test in file.contrasts.items():
+        listed += [_listing(name, *own) for own in judge.evidence([test], {})]
+    tested = [row for row in rows if "p" in row]
+    for own, p in zip(tested, holm([row["p"] for row in tested]), strict=True):
+        own |= {"p": p} if p <= 1 - judge.level else {"p": p, "verdict": "inconclusive"}
+    return pd.DataFrame(rows), pd.DataFrame(listed)
+
+
+def _labels(comparison: Comparison) -> tuple[str, str]:
+    """Each side, named by what sets it apart from the other."""
+    left, right = comparison.left, comparison.right
+    if not isinstance(right, Cell):
+        return f"{left.model} {left.metric}", ""
+
+    def label(cell: Cell) -> str:
+        parts = [cell.model]
+        parts += [f"({cell.experiment})"] * (left.experiment != right.experiment)
+        parts += [cell.metric] * (left.metric != right.metric)
+        if left.test != right.test:
+            parts.append(f"on {cell.test}")
+        elif left.train != right.train:
+            parts.append(f"from {cell.train}")
+        return " ".join(parts)
+
+    times = f"{comparison.times:g} × " if comparison.times != 1 else ""
+    return label(left), times + label(right)
+
+
+def _sentence(comparison: Comparison, outcome: Outcome) -> str:
+    left, right = _labels(comparison)
+    paired = isinstance(comparison.right, Cell) and comparison.right.metric == comparison.left.metric
+    text = (
+        f"{left} {outcome.left:.3f} against {right} {outcome.right:.3f}"
+        f"{f' in {comparison.left.metric}' if paired else ''}, a difference of "
+        f"{outcome.left - outcome.right:+.3f} ({outcome.low:+.3f} to {outcome.high:+.3f})"
+    )
+    return " ".join(text.split())
+
+
+def _summary(evidence: Evidence) -> str:
+    weakest = max(evidence, key=lambda own: (own[1].p_for, -own[1].p_against))
+    lead = f"Weakest of {len(evidence)} comparisons: " if len(evidence) > 1 else ""
+    return f"{lead}{_sentence(*weakest)}."
+
+
+def _listing(name: str, comparison: Comparison, outcome: Outcome) -> dict[str, Any]:
+    right = comparison.right
+    return {
+        "id": name,
+        "left": "/".join(comparison.left),
+        "relation": comparison.relation,
+        "right": "/".join(right) if isinstance(right, Cell) else right,
+        "left_value": outcome.left,
+        "right_value": outcome.right,
+        "low": outcome.low,
+        "high": outcome.high,
+        "p_for": outcome.p_for,
+        "p_against": outcome.p_against,
+    }

@@ -1,0 +1,77 @@
+"""Scoring a study: from its predictions to its scores, verdicts and evidence."""
+
+import importlib
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from threadlab.corpora.schemas import validate
+from threadlab.evaluation.bootstrap import Cell, Estimates, interval
+from threadlab.evaluation.claim_files import read_claims
+from threadlab.evaluation.claims import Judge, judge_claims
+from threadlab.evaluation.settings import EvaluationSettings
+from threadlab.predictions import schema
+
+CLAIM_COLUMNS = "id study claim corpus scale fidelity published measured verdict".split()
+RESULT_COLUMNS = ["study", *Cell._fields, "value", "low", "high", "n", "scale"]
+# These do not run from 0 to 1, so they stand in a study's own scores but not in results.csv.
+OTHER_SCALES = ["kappa", "recovery", "comments_seen", "comments_left"]
+
+
+def score_table(estimates: Estimates, settings: EvaluationSettings) -> pd.DataFrame:
+    """A row per cell, with its interval and the tolerance within which a rerun should fall."""
+    table = pd.DataFrame(
+        [
+            (
+                *cell,
+                own.value,
+                *interval(own.draws, settings.level),
+                own.n,
+                len(own.by_seed),
+                own.by_seed.std(ddof=1) if len(own.by_seed) > 1 else np.nan,
+            )
+            for cell, own in sorted(estimates.items(), key=lambda pair: pair[0])
+        ],
+        columns=[*Cell._fields, "value", "low", "high", "n", "seeds", "seed_deviation"],
+    )
+    deviation = table["seed_deviation"].fillna(0)
+    table["tolerance"] = settings.tolerance.seed_deviations * deviation * np.sqrt(
+        2 / table["seeds"]
+    ) + settings.tolerance.interval_share * (table["high"] - table["low"])
+    return table
+
+
+def score(
+    study: str,
+    predictions: Path,
+    beside: Path,
+    settings: EvaluationSettings,
+    scores: Path,
+    claims: Path,
+    evidence: Path,
+) -> None:
+    """Job: needs no text and no model, only what a run leaves in `predictions/`."""
+    scoring = importlib.import_module(f"threadlab.{study}.scoring")
+    record = json.loads((beside / "run.json").read_bytes())
+    table = validate(schema(study), pd.read_parquet(predictions), str(predictions))
+    parameters = record["parameters"][study]
+    estimates = scoring.estimate(table, beside, parameters, settings)
+    judge = Judge(estimates, {"topics": list(parameters.get("topics", []))}, settings.level)
+    verdicts, comparisons = judge_claims(read_claims(scoring.CLAIMS), judge)
+    where = {"study": study, "scale": record["scale"]}
+    rows = score_table(estimates, settings).assign(**where)
+    columns = list(dict.fromkeys([*RESULT_COLUMNS, *rows.columns]))
+    rows[columns].round(4).to_csv(scores, index=False)
+    verdicts = verdicts.assign(**where).reindex(columns=[*CLAIM_COLUMNS, "p"])
+    verdicts.round(4).to_csv(claims, index=False)
+    comparisons.round(4).to_csv(evidence, index=False)
+
+
+def join(scores: list[Path], verdicts: list[Path], results: Path, claims: Path) -> None:
+    """Job: `results.csv` and `claims.csv`, over all the studies."""
+    rows = pd.concat(pd.read_csv(path, dtype=str, keep_default_na=False) for path in scores)
+    rows.loc[~rows["metric"].isin(OTHER_SCALES), RESULT_COLUMNS].to_csv(results, index=False)
+    rows = pd.concat(pd.read_csv(path, dtype=str, keep_default_na=False) for path in verdicts)
+    rows[CLAIM_COLUMNS].to_csv(claims, index=False)

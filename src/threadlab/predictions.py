@@ -1,0 +1,73 @@
+"""The table in which every model ends: one row per evaluated item, and no text."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pandera.pandas as pa
+
+from threadlab.corpora.schemas import validate
+
+CONDITION = ["experiment", "train", "test", "model"]
+RUN = [*CONDITION, "seed"]
+LABELS = {
+    "agreement": ["agree", "disagree", "none"],
+    "summarization": ["important", "unimportant"],
+    "derailment": ["derails", "civil"],
+}
+
+
+def _one_value(column: str, within: list[str]) -> pa.Check:
+    return pa.Check(
+        lambda rows: rows.groupby(within)[column].transform("nunique") == 1,
+        error=f"one {column} for each {within[-1]}",
+    )
+
+
+def schema(study: str) -> pa.DataFrameSchema:
+    """The contract. The three optional columns are the only others allowed."""
+    labels = pa.Check.isin(LABELS[study])
+    return pa.DataFrameSchema(
+        {
+            **{name: pa.Column(str) for name in CONDITION},
+            "seed": pa.Column(int),
+            "fold": pa.Column(int),
+            "group": pa.Column(str),
+            "item": pa.Column(str),
+            "label": pa.Column(str, labels),
+            "prediction": pa.Column(str, labels),
+            "score": pa.Column(float, pa.Check(np.isfinite, error="finite")),
+            "threshold": pa.Column(float, required=False),
+            # The model's score on this fold's validation data, for choosing among models.
+            "validation": pa.Column(float, required=False, nullable=True),
+            "prefixes": pa.Column(object, required=False),
+        },
+        unique=[*RUN, "item"],
+        checks=[
+            _one_value("fold", [*RUN, "group"]),
+            _one_value("label", ["experiment", "test", "item"]),
+        ],
+        strict=True,
+    )
+
+
+def write_predictions(parts: Iterable[pd.DataFrame], study: str, path: Path) -> None:
+    """Join `parts`, validate them and store them."""
+    contract = schema(study)
+    table = validate(contract, pd.concat(parts), f"The predictions table of {study}")
+    table[[name for name in contract.columns if name in table]].to_parquet(path, index=False)
+
+
+def choose_by_validation(candidates: pd.DataFrame) -> pd.DataFrame:
+    """In each fold, the rows of the model with the best mean validation score, under every seed.
+
+    A model that needs no seed stands for all the seeds of the others.
+    """
+    chosen = []
+    for _, fold in candidates.groupby(["train", "test", "fold"]):
+        rows = fold[fold["model"] == fold.groupby("model")["validation"].mean().idxmax()]
+        if rows["seed"].nunique() == 1:
+            rows = pd.concat(rows.assign(seed=seed) for seed in sorted(set(candidates["seed"])))
+        chosen.append(rows)
+    return pd.concat(chosen)

@@ -1,0 +1,37 @@
+"""Progress as whole lines, which stay readable in a log and when several jobs share a terminal."""
+
+import logging
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from tqdm import tqdm
+
+T = TypeVar("T")
+SECONDS_BETWEEN_LINES = 20
+
+log = logging.getLogger("threadlab.progress")
+
+
+class _Lines:
+    def write(self, text: str) -> None:
+        if text.strip():
+            log.info(text.strip())
+
+
+def meter(label: str, items: Iterable[T] | None = None, **options: Any) -> "tqdm[Any]":
+    """A tqdm meter that logs a line now and then, and says nothing about quick work."""
+    options = {
+        "file": _Lines(),
+        "delay": SECONDS_BETWEEN_LINES,
+        "mininterval": SECONDS_BETWEEN_LINES,
+        "miniters": 1,
+        "bar_format": "{desc}: {n_fmt}/{total_fmt} {unit}, {elapsed} gone, {remaining} left",
+        "unit": "done",
+        "position": 0,
+    } | options
+    return tqdm(items, desc=label, **options)
+
+
+def progress(items: Iterable[T], label: str) -> Iterable[T]:
+    """Iterate over `items`, reporting how far the loop has come."""
+    return meter(label, items)

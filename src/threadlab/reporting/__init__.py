@@ -1,0 +1,1 @@
+"""From scores and verdicts to tables, figures and papers."""

@@ -1,0 +1,1 @@
+"""How the workflow is started and how its jobs run."""

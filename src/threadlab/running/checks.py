@@ -1,0 +1,28 @@
+"""`./reproduce test`."""
+
+import subprocess
+import sys
+
+from threadlab.errors import ThreadlabError
+from threadlab.running.places import WORKFLOW
+
+CHECKS = [
+    ["ruff", "check", ".", "reproduce"],
+    ["ruff", "format", "--check", ".", "reproduce"],
+    ["mypy", "src"],
+    ["snakemake", "--lint", "--config", "scale=sample"],
+]
+
+
+def run_checks(pytest_arguments: list[str]) -> int:
+    """Run every check, whatever the earlier ones found."""
+    if not (WORKFLOW / "tests").is_dir():
+        raise ThreadlabError("The tests are not installed with the package: run them in a checkout.")
+    failed = []
+    for check in [*CHECKS, ["pytest", *pytest_arguments]]:
+        print("$", *check, flush=True)
+        if subprocess.run([sys.executable, "-m", *check], cwd=WORKFLOW, check=False).returncode:
+            failed.append(check[0])
+    if failed:
+        raise ThreadlabError(f"Failed: {', '.join(failed)}.")
+    return 0

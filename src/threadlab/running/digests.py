@@ -1,0 +1,64 @@
+"""Digests of files, and of the source that a job can reach."""
+
+import ast
+import hashlib
+import os
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from threadlab.running.places import PACKAGE
+
+
+def content_digest(path: Path) -> str:
+    """Of a file, or of the names and contents of a folder's visible files."""
+    if path.is_file():
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return _of_files(path, (file for file in path.rglob("[!.]*") if file.is_file()))
+
+
+def _of_files(root: Path, files: Iterable[Path]) -> str:
+    listing = (f"{file.relative_to(root)} {content_digest(file)}\n" for file in sorted(files))
+    return hashlib.sha256("".join(listing).encode()).hexdigest()
+
+
+def _source_of(module: str) -> list[Path]:
+    """The files that importing `module` runs: its own, and those of the packages above it."""
+    first, *parts = module.split(".")
+    if first != PACKAGE.name:
+        return []
+    packages = [PACKAGE.joinpath(*parts[:n], "__init__.py") for n in range(len(parts) + 1)]
+    return [file for file in [*packages, PACKAGE.joinpath(*parts).with_suffix(".py")] if file.is_file()]
+
+
+@cache
+def _needs(file: Path) -> list[Path]:
+    """The modules that a file imports, and the data files that it names relative to itself."""
+    found = []
+    for node in ast.walk(ast.parse(file.read_bytes())) if file.suffix == ".py" else ():
+        match node:
+            case ast.Import(names):
+                found += [own for alias in names for own in _source_of(alias.name)]
+            case ast.ImportFrom(str(module), names):
+                found += [own for alias in names for own in _source_of(f"{module}.{alias.name}")]
+                found += _source_of(module)
+            case ast.Constant(str(text)) if os.path.isfile(file.parent / text) and text[0] != "/":
+                found.append(Path(os.path.normpath(file.parent / text)))
+    return found
+
+
+def source_files(*modules: str) -> set[Path]:
+    """Every file of ours that `modules` depend on."""
+    found: set[Path] = set()
+    waiting = [file for module in modules for file in _source_of(module)]
+    while waiting:
+        if (file := waiting.pop()) not in found:
+            found.add(file)
+            waiting += _needs(file)
+    return found
+
+
+@cache
+def source_digest(*modules: str) -> str:
+    return _of_files(PACKAGE, source_files(*modules))[:16]

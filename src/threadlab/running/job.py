@@ -1,0 +1,98 @@
+"""Runs one rule's function: `python -m threadlab.running.job CALL CONTEXT LOG`.
+
+All that the function prints goes to the log; progress and errors also reach the terminal. It
+writes beside its outputs, which take their names only when all of them are whole.
+"""
+
+import importlib
+import inspect
+import json
+import logging
+import os
+import shutil
+import sys
+import time
+import traceback
+from pathlib import Path
+from typing import Any
+
+from pydantic import validate_call
+
+from threadlab.errors import ThreadlabError
+from threadlab.running.locks import gpus, in_use, own_gpu
+from threadlab.running.receipts import job_key, take_over, write_receipt
+
+log = logging.getLogger("threadlab")
+
+
+def _scratch(folder: Path, key: str) -> Path:
+    """A folder that survives a kill, emptied when the job is no longer the same."""
+    if not (folder / key).exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        (folder / key).mkdir(parents=True)
+    return folder / key
+
+
+def _call(call: dict[str, Any], offered: dict[str, Any], gpu: bool) -> None:
+    with own_gpu(gpus() if gpu else []) as device:
+        os.environ["CUDA_VISIBLE_DEVICES"] = device
+        module, _, name = call["function"].partition(":")
+        function = getattr(importlib.import_module(f"threadlab.{module}"), name)
+        asked = {k: v for k, v in offered.items() if k in inspect.signature(function).parameters}
+        validate_call(function)(**asked | call["arguments"])
+
+
+def run(name: str, call: dict[str, Any], context: dict[str, Any]) -> None:
+    started = time.monotonic()
+    folder, base = Path(context["run"]), Path(context["base"])
+    key = job_key(call, context["wildcards"], context["inputs"], context["run"])
+    scratch = _scratch(folder / "scratch" / name, key)
+    final = {label: Path(path) for label, path in context["outputs"].items()}
+    staged = {label: scratch / "outputs" / label / path.name for label, path in final.items()}
+    shutil.rmtree(scratch / "outputs", ignore_errors=True)
+    for path in staged.values():
+        path.parent.mkdir(parents=True)
+    reused = folder != base and take_over(base / "receipts" / f"{name}.json", key, staged)
+    if not reused:
+        offered = context["wildcards"] | context["inputs"] | context["hints"] | staged
+        _call(call, offered | {"scratch": scratch}, context["gpu"])
+    for label, path in final.items():
+        shutil.rmtree(path, ignore_errors=True)
+        staged[label].replace(path)
+    write_receipt(folder / "receipts" / f"{name}.json", key, final)
+    shutil.rmtree(scratch.parent)
+    log.info(f"the same as in {base}" if reused else f"done in {time.monotonic() - started:.0f} s")
+
+
+def main(call: str, described: str, log_file: str) -> int:
+    context = json.loads(described)
+    folder = Path(context["run"])
+    name = Path(log_file).relative_to(folder / "logs").as_posix().removesuffix(".log")
+    terminal = os.fdopen(os.dup(2), "w")
+    with Path(log_file).open("w") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    for stream in (terminal, sys.stderr):
+        handler = logging.StreamHandler(stream)
+        handler.setFormatter(logging.Formatter(f"[{name}] %(message)s"))
+        log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        with in_use():
+            run(name, json.loads(call), context)
+    except Exception as error:
+        message = str(error)
+        if not isinstance(error, ThreadlabError):
+            traceback.print_exc()
+            message = f"{name} failed with {type(error).__name__}: {error}. See {log_file}."
+        log.error(message)
+        # The launcher repeats these at the very end, below Snakemake's own report.
+        (folder / "failures").mkdir(exist_ok=True)
+        (folder / "failures" / name.replace("/", "-")).write_text(message, encoding="utf-8")
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,80 @@
+"""Starting Snakemake."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from threadlab.errors import ThreadlabError
+from threadlab.running.locks import gpus, in_use
+from threadlab.running.places import RESULTS, WORKFLOW
+from threadlab.running.rules import Run
+from threadlab.settings import SCALES
+
+RESERVED = (*SCALES, "shared", "reports", "accept")
+DRY_RUN = frozenset({"-n", "--dry-run", "--dryrun"})
+ELSEWHERE = ("--profile", "--executor")
+
+
+@contextmanager
+def snakemake_command(config: dict[str, Any]) -> Iterator[list[str]]:
+    """The command for a run, up to the user's own arguments, which override these."""
+    RESULTS.mkdir(exist_ok=True)
+    # Under results/, so that jobs on a cluster can read it too.
+    with tempfile.NamedTemporaryFile("w", dir=RESULTS, prefix=".run-", suffix=".json") as file:
+        json.dump(config, file)
+        file.flush()
+        devices = len(gpus())
+        profile = WORKFLOW / "workflow/profiles" / ("gpu" if devices else "cpu")
+        yield [
+            *(sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")),
+            *("--configfile", file.name),
+            *(("--resources", f"gpu={devices}") if devices else ()),
+            *("--workflow-profile", str(profile)),
+        ]
+
+
+def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
+    """Run Snakemake, and stop with the jobs' own messages if it fails."""
+    run = Run(config)
+    run.check_data()
+    failures = Path(run.folder, "failures")
+    shutil.rmtree(failures, ignore_errors=True)
+    # Jobs announce themselves in a line each; a dry run is all about the detail.
+    quiet = ["--quiet", "rules", "--nolock"] if DRY_RUN.isdisjoint(arguments) else []
+    with snakemake_command(config) as command:
+        failed = subprocess.run([*command, *quiet, *arguments], check=False).returncode
+    if failed:
+        messages = [file.read_text(encoding="utf-8") for file in sorted(failures.glob("*"))]
+        raise ThreadlabError("\n".join(dict.fromkeys(messages)) or "Snakemake stopped; see above.")
+
+
+def reproduce(scale: str, name: str | None, assignments: list[str], arguments: list[str]) -> int:
+    if assignments and not name:
+        raise ThreadlabError("--set needs --name RUN, so that the default run stays as it is.")
+    if name is not None and (not re.fullmatch(r"\w[\w.-]*", name) or name.casefold() in RESERVED):
+        raise ThreadlabError(
+            f"--name takes letters, digits, _, - and ., and none of {', '.join(RESERVED)}."
+        )
+    runs = DRY_RUN.isdisjoint(arguments)
+    here = not any(own.startswith(ELSEWHERE) for own in arguments) and "SNAKEMAKE_PROFILE" not in os.environ
+    if scale == "paper" and runs and here and arguments != ["data"] and not gpus():
+        raise ThreadlabError(
+            "The paper scale trains every layer of the encoder, which needs a CUDA GPU, and none "
+            "was found. `./reproduce` runs every model family on a CPU; `./reproduce paper -- -n` "
+            "shows what the paper scale would do."
+        )
+    with in_use(first=runs):
+        run_workflow({"scale": scale, "name": name, "set": assignments}, arguments)
+    report = RESULTS / (name or scale) / "report"
+    if runs and report.exists():
+        page = report / "index.html"
+        print(f"The report: {page if page.exists() and not arguments else report}")
+    return 0

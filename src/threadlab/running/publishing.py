@@ -1,0 +1,64 @@
+"""The only code that writes to `reports/`."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from threadlab.errors import ThreadlabError
+from threadlab.running.launch import run_workflow, snakemake_command
+from threadlab.running.locks import in_use
+from threadlab.running.places import REPORTS, RESULTS
+from threadlab.settings import STUDIES
+
+
+def _copy(source: Path, target: Path) -> None:
+    if source.is_dir():
+        shutil.rmtree(target, ignore_errors=True)
+        shutil.copytree(source, target, ignore=shutil.ignore_patterns(".*"))
+    else:
+        shutil.copyfile(source, target)
+
+
+def _publish(*folders: Path) -> None:
+    """Put each entry of `folders` in place of its namesake in `reports/`."""
+    REPORTS.mkdir(exist_ok=True)
+    for folder in folders:
+        for entry in folder.glob("[!.]*"):
+            _copy(entry, REPORTS / entry.name)
+
+
+def rebuild(arguments: list[str]) -> int:
+    """Build the report from the committed predictions, and publish it if no number has changed."""
+    if not (REPORTS / "predictions").is_dir():
+        raise ThreadlabError("There is no reports/predictions here: run this in a checkout.")
+    with in_use(first=True):
+        run_workflow({"name": "reports", "predictions": f"{REPORTS}/predictions"}, arguments)
+        if not arguments:
+            _publish(RESULTS / "reports/report")
+            print(f"The report: {REPORTS / 'index.html'}")
+    return 0
+
+
+def accept(study: str | None) -> int:
+    """Publish the default run's predictions, and the report that is built from them alone."""
+    studies, finished = [study] if study else list(STUDIES), RESULTS / "cpu/report/predictions"
+    with in_use(first=True):
+        with snakemake_command({"scale": "cpu"}) as command:
+            targets = [str(finished / f"{own}.parquet") for own in studies]
+            plan = subprocess.run([*command, "--dry-run", *targets], capture_output=True, text=True)
+        if plan.returncode or "Nothing to be done" not in plan.stdout + plan.stderr:
+            again = f"./reproduce -- {study}" if study else "./reproduce"
+            raise ThreadlabError(f"The default run is unfinished or out of date: run `{again}` first.")
+        shutil.rmtree(RESULTS / "accept", ignore_errors=True)
+        staged = RESULTS / "accept/input/predictions"
+        staged.mkdir(parents=True)
+        for own in STUDIES:
+            source = finished if own in studies else REPORTS / "predictions"
+            if not (source / own).is_dir():
+                raise ThreadlabError(f"reports/ has no run of {own} yet: accept all three studies.")
+            for name in (own, f"{own}.parquet"):
+                _copy(source / name, staged / name)
+        run_workflow({"name": "accept", "predictions": str(staged)}, ["report"])
+        _publish(RESULTS / "accept/report", staged.parent)
+    print(f"Accepted {', '.join(studies)} into {REPORTS}/. Review the changes, and commit them.")
+    return 0

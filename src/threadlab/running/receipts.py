@@ -1,0 +1,45 @@
+"""What a job was asked and what it made, so that a variation can take over unchanged work."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from threadlab.running.digests import content_digest
+
+
+def job_key(call: Any, wildcards: Any, inputs: Mapping[str, str | list[str]], run: str) -> str:
+    """Equal for two jobs that must give the same output, whichever runs they belong to."""
+    contents = {
+        name: [
+            (path.removeprefix(f"{run}/"), content_digest(Path(path)))
+            for path in ([paths] if isinstance(paths, str) else paths)
+        ]
+        for name, paths in inputs.items()
+    }
+    return hashlib.sha256(json.dumps([call, wildcards, contents]).encode()).hexdigest()[:24]
+
+
+def write_receipt(receipt: Path, key: str, outputs: Mapping[str, Path]) -> None:
+    made = {name: [str(path), content_digest(path)] for name, path in outputs.items()}
+    receipt.parent.mkdir(parents=True, exist_ok=True)
+    partial = receipt.with_suffix(".partial")
+    partial.write_text(json.dumps({"key": key, "outputs": made}), encoding="utf-8")
+    partial.replace(receipt)
+
+
+def take_over(receipt: Path, key: str, outputs: Mapping[str, Path]) -> bool:
+    """Copy another run's outputs, if its job had this `key` and they are still as it left them."""
+    if not receipt.exists() or (stored := json.loads(receipt.read_bytes()))["key"] != key:
+        return False
+    made = {name: (Path(path), digest) for name, (path, digest) in stored["outputs"].items()}
+    if any(content_digest(path) != digest for path, digest in made.values()):
+        return False
+    for name, (path, _) in made.items():
+        if path.is_dir():
+            shutil.copytree(path, outputs[name], copy_function=shutil.copyfile)
+        else:
+            shutil.copyfile(path, outputs[name])
+    return True

@@ -1,0 +1,102 @@
+"""Gathering a study's predictions, its small tables and the record of how they were made."""
+
+import json
+import os
+import platform
+import subprocess
+from collections import defaultdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
+from cpuinfo import get_cpu_info
+
+from threadlab.corpora.schemas import validate
+from threadlab.predictions import RUN, schema
+from threadlab.running.places import WORKFLOW
+
+PACKAGES = "threadlab snakemake dvc pandera pandas numpy scipy scikit-learn torch transformers gensim"
+
+
+def _output(*command: str) -> str:
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        return ""
+
+
+def _revision() -> str:
+    git = ("git", "-C", str(WORKFLOW))
+    if not (WORKFLOW / ".git").exists() or not (commit := _output(*git, "rev-parse", "--short=12", "HEAD")):
+        return f"release {version('threadlab')}"
+    changed = _output(*git, "status", "--porcelain", "--", "src", "workflow", "Snakefile", "params.yaml")
+    return f"{commit}, with uncommitted changes" if changed else commit
+
+
+def _hardware() -> dict[str, Any]:
+    processor = get_cpu_info()
+    return {
+        "processor": processor.get("brand_raw", platform.machine()),
+        "bf16": "avx512_bf16" in processor.get("flags", []),
+        "cores": os.cpu_count(),
+        "memory_gib": round(psutil.virtual_memory().total / 2**30),
+        "gpu": _output("nvidia-smi", "--query-gpu=name", "--format=csv,noheader") or None,
+    }
+
+
+def _compute(benchmarks: Path) -> list[dict[str, Any]]:
+    """Time and peak memory by rule, from Snakemake's benchmark files."""
+    by_rule = defaultdict(list)
+    for file in sorted(benchmarks.glob("*.tsv")):
+        measured = pd.read_csv(file, sep="\t", usecols=["s", "max_rss"], na_values="-")
+        by_rule[file.stem.partition("-")[0]].append(measured.fillna(0))
+    return [
+        {"rule": rule, "jobs": len(own), "seconds": round(own["s"].sum()), "peak_mib": round(own["max_rss"].max())}
+        for rule, parts in by_rule.items()
+        if rule not in ("collect", "score", "paper", "compare", "verify")
+        for own in [pd.concat(parts)]
+    ]
+
+
+def _store(table: pd.DataFrame, path: Path) -> None:
+    """Compactly, since these files are committed."""
+    arrow = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
+    pq.write_table(arrow, path, compression="zstd", compression_level=15, row_group_size=2**22)
+
+
+def collect(
+    study: str,
+    parts: list[Path],
+    small: list[Path],
+    data: dict[str, str],
+    parameters: dict[str, Any],
+    scale: str,
+    command: str,
+    benchmarks: Path,
+    predictions: Path,
+    beside: Path,
+) -> None:
+    """Job: all that later steps may read. `small` tables that share a file name become one."""
+    beside.mkdir()
+    rows = pd.concat(map(pd.read_parquet, parts)).sort_values(["test", *RUN, "item"])
+    rows = validate(schema(study), rows, f"The predictions table of {study}")
+    if "prefixes" in rows:
+        _store(rows[[*RUN, "item", "prefixes"]], beside / "prefixes.parquet")
+    _store(rows.drop(columns="prefixes", errors="ignore"), predictions)
+    for name in {path.name for path in small}:
+        _store(pd.concat(pd.read_parquet(p) for p in small if p.name == name), beside / name)
+    record = {
+        "scale": scale,
+        "command": command,
+        "revision": _revision(),
+        "data": data,
+        "parameters": parameters,
+        "packages": {"python": platform.python_version()} | {n: version(n) for n in PACKAGES.split()},
+        "hardware": _hardware(),
+        "compute": _compute(benchmarks),
+    }
+    (beside / "run.json").write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")

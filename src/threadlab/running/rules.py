@@ -1,0 +1,134 @@
+"""What the rule files share: the run that was asked for, and how a rule names its job."""
+
+import json
+import shlex
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from threadlab.corpora.pins import CONVOKIT_NAMES, read_origins, read_pins, verify_pulled
+from threadlab.running.digests import content_digest, source_digest
+from threadlab.running.places import REPORTS, RESULTS, SHARED, own_or_bundled
+from threadlab.settings import PINNED, load_settings
+
+PYTHON = sys.executable
+JOB = "{PYTHON:q} -m threadlab.running.job {params.call:q} {params.context:q} {log:q}"
+
+
+class Run:
+    """One run, from Snakemake's `config`: `scale`, and for a variation `name` and `set`.
+
+    With `predictions`, nothing is trained: the report is built from that folder.
+    """
+
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        self.scale: str = config.get("scale", "cpu")
+        self.name: str = config.get("name") or self.scale
+        self.assignments: list[str] = config.get("set", [])
+        self.rebuilds: bool = "predictions" in config
+        self.folder = (RESULTS / self.name).as_posix()
+        self.report = f"{self.folder}/report"
+        self.predictions: str = config.get("predictions", f"{self.report}/predictions")
+        self.settings = load_settings(own_or_bundled("params.yaml"), self.scale, self.assignments)
+        self.pins = read_pins(own_or_bundled("data.dvc"))
+
+    def log(self, job: str) -> str:
+        return f"{self.folder}/logs/{job}.log"
+
+    def benchmark(self, job: str) -> str:
+        return f"{self.folder}/benchmarks/{job}.tsv"
+
+    def tables(self, corpus: str) -> str:
+        return f"{self.folder}/tables/{corpus}"
+
+    def user_source(self, corpus: str) -> str | None:
+        """The file or folder of a corpus that the user supplies."""
+        return (self.settings.summarization.topics | {"abcd": self.settings.agreement.abcd}).get(corpus)
+
+    def data_digest(self, corpus: str) -> str:
+        """What identifies a corpus. An official one has no pin until it has been downloaded."""
+        if source := self.user_source(corpus):
+            return content_digest(Path(source))[:32]
+        if self.scale == "sample":
+            return "model-written sample"
+        if corpus in self.pins:
+            return str(self.pins[corpus]["md5"])
+        own = Path(f"{corpus}.dvc")
+        return str(read_pins(own)[corpus]["md5"]) if own.exists() else "not pinned yet"
+
+    def collect(self, study: str, corpora: list[str]) -> dict[str, Callable[..., str]]:
+        """The `params` of the rule that ends a study's training."""
+        own = getattr(self.settings, study)
+        words = ["./reproduce", *[self.scale] * (self.scale != "cpu")]
+        words += ["--name", self.name] * (self.name != self.scale)
+        words += [word for assignment in self.assignments for word in ("--set", assignment)]
+        lexicon = {"liwc": self.settings.liwc} if study != "derailment" else {}
+        return self.job(
+            "running.record:collect",
+            study=study,
+            parameters={"scale": self.scale, "splits": self.settings.splits, **lexicon, study: own},
+            scale=self.scale,
+            command=shlex.join(words),
+            hints={
+                "data": lambda _: {corpus: self.data_digest(corpus) for corpus in corpora},
+                "benchmarks": f"{self.folder}/benchmarks/{study}",
+            },
+        )
+
+    def is_compared(self, study: str) -> bool:
+        return self.scale != "sample" and (REPORTS / "scores" / f"{study}.csv").exists()
+
+    def check_data(self) -> None:
+        """Stop if a pulled corpus has been damaged since; forget one that has been deleted."""
+        if self.scale == "sample" or self.rebuilds:
+            return
+        origins = read_origins()
+        for corpus in [*PINNED, *CONVOKIT_NAMES]:
+            if not (folder := Path("data", corpus)).exists():
+                (SHARED / "pulled" / corpus).unlink(missing_ok=True)
+            elif corpus in origins:
+                verify_pulled(folder, origins[corpus])
+
+    def job(
+        self,
+        function: str,
+        *,
+        also: Callable[[Any], list[str]] | None = None,
+        hints: Mapping[str, Any] | None = None,
+        by_code: bool = True,
+        **arguments: Any,
+    ) -> dict[str, Callable[..., str]]:
+        """A rule's `params`, for calling `module:function` in threadlab.
+
+        The function gets `arguments`, and those of the rule's named inputs, outputs and wildcards
+        that it asks for. A callable argument is a function of the wildcards. The job reruns when
+        an argument changes, or the source that it imports, with the modules in `also`. `hints` are
+        arguments that cannot change the result, and so rerun nothing.
+        """
+
+        def resolved(values: Mapping[str, Any], wildcards: Any) -> Any:
+            return to_jsonable_python({k: v(wildcards) if callable(v) else v for k, v in values.items()})
+
+        def call(wildcards: Any) -> str:
+            modules = [function.partition(":")[0], *(also(wildcards) if also else [])]
+            code = source_digest(*(f"threadlab.{module}" for module in modules)) if by_code else None
+            return json.dumps({"function": function, "code": code, "arguments": resolved(arguments, wildcards)})
+
+        # Snakemake does not track a parameter that is computed from the input or the output.
+        def context(wildcards: Any, input: Any, output: Any, resources: Any) -> str:
+            return json.dumps(
+                {
+                    "run": self.folder,
+                    "base": (RESULTS / self.scale).as_posix(),
+                    "wildcards": dict(wildcards.items()),
+                    "inputs": {name: paths for name, paths in input.items() if paths},
+                    "outputs": dict(output.items()),
+                    "hints": resolved(hints or {}, wildcards),
+                    "gpu": bool(resources.get("gpu")),
+                }
+            )
+
+        return {"call": call, "context": context}

@@ -1,0 +1,117 @@
+"""The sample in the layouts of the agreement corpora."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from threadlab.sample.files import write_table, write_text
+from threadlab.sample.writer import Writer
+
+RATINGS = {"agree": 3.0, "disagree": -3.0, "none": 0.5}
+INTENTS = {"agree": "supported", "disagree": "disputed", "none": "clarified"}
+
+
+class Post(NamedTuple):
+    number: int
+    parent: int
+    """Zero is the debate's prompt."""
+    author: int
+    side: int
+    tone: str
+    text: str
+
+
+def _debate(writer: Writer) -> Iterator[Post]:
+    sides = {0: 0}
+    for number in range(1, 17):
+        parent, author = writer.randrange(number), writer.randrange(8)
+        sides[number] = author % 2
+        tone = "none" if not parent else "agree" if sides[parent] == author % 2 else "disagree"
+        yield Post(number, parent, author, author % 2, tone, writer.reply(tone))
+
+
+def iac(folder: Path, writer: Writer) -> None:
+    links, ratings = [], []
+    for discussion in range(24):
+        opening = writer.comment("civil")
+        posts: list[list[Any]] = [[0, None, writer.speaker(), opening, {}, None]]
+        said, quotes = [opening], []
+        for number in range(1, 10):
+            parent, label = writer.randrange(number), writer.choice(list(RATINGS))
+            quote, own = said[parent], writer.reply(label)
+            said.append(own)
+            posts.append([number, None, writer.speaker(), f"{quote}\n{own}", {}, parent])
+            quotes.append([number, [0, len(quote), {}]])
+            if number % 3:
+                key, end = f"({discussion}, {number})", len(quote) + 1 + len(own)
+                links.append((key, discussion, parent, number, 0, len(quote), len(quote), end))
+                ratings.append((key, discussion, RATINGS[label]))
+        write_text(folder / f"discussions/{discussion}.json", json.dumps([posts, {}, {}]))
+        write_text(folder / f"quotes/{discussion}.json", json.dumps(quotes))
+    header = "key discussion_id quote_post_id response_post_id quote_start quote_end response_start response_end"
+    write_table(folder / "iac_pair_links.csv", header, links)
+    write_table(folder / "qr_averages.csv", "key discussion_id agreement", ratings)
+
+
+def _sql(table: str, columns: str, rows: list[tuple[Any, ...]]) -> str:
+    def value(own: Any) -> str:
+        return "NULL" if own is None else "'" + str(own).replace("'", "\\'") + "'"
+
+    fields = "".join(f"  `{column}` text,\n" for column in columns.split())
+    tuples = [f"({','.join(map(value, row))})" for row in rows]
+    inserts = (f"INSERT INTO `{table}` VALUES {','.join(tuples[n::2])};\n" for n in (0, 1))
+    return f"CREATE TABLE `{table}` (\n{fields}) ENGINE=InnoDB;\n{''.join(inserts)}"
+
+
+def createdebate(folder: Path, writer: Writer) -> None:
+    debates: list[tuple[Any, ...]] = []
+    posts: list[tuple[Any, ...]] = []
+    texts: list[tuple[Any, ...]] = []
+    for debate in range(15):
+        debates.append((debate, writer.sentence("none"), 99, None))
+        for post in _debate(writer):
+            intent = INTENTS[writer.choice([post.tone, post.tone, *INTENTS])] if post.parent else None
+            posts.append((debate, post.number, post.author, post.parent or None, len(texts), post.side, intent))
+            texts.append((len(texts), post.text))
+    post_columns = "discussion_id post_id author_id parent_post_id text_id discussion_stance_id response_type"
+    dump = (
+        _sql("discussion", "discussion_id title initiating_author_id description_text_id", debates)
+        + _sql("post", post_columns, posts)
+        + _sql("text", "text_id text", texts)
+    )
+    (folder / "createdebate.sql.gz").write_bytes(gzip.compress(dump.encode(), mtime=0))
+
+
+def abcd(folder: Path, writer: Writer) -> None:
+    for debate in range(12):
+        posts = [Post(0, -1, 99, -1, "none", writer.sentence("none")), *_debate(writer)]
+        comments = "".join(
+            f'<comment url="{post.number}" parent-url="{post.parent}" side="{post.side}">'
+            f"<user>user-{post.author}</user><text>{escape(post.text)}</text></comment>"
+            for post in posts
+        )
+        part = ["training", "development", "testing"][debate % 3]
+        write_text(folder / f"create_debate/{part}/{debate}.xml", f"<debate>{comments}</debate>")
+
+
+def _pairs(path: Path, writer: Writer, label: str, relation: int, separator: str) -> None:
+    rows = [(writer.comment("civil"), writer.reply(label), relation) for _ in range(30)]
+    write_table(path, "quote_text response_text relation", rows, separator)
+
+
+def abcd_pairs(folder: Path, writer: Writer) -> None:
+    _pairs(folder / "agree_dev.csv", writer, "agree", 1, "\t")
+    _pairs(folder / "disagree_dev.csv", writer, "disagree", 0, "\t")
+
+
+def awtp_pairs(folder: Path, writer: Writer) -> None:
+    for relation, label in enumerate(["disagree", "none", "agree"]):
+        _pairs(folder / f"{label}_test.csv", writer, label, relation, ",")
+
+
+LAYOUTS = {
+    own.__name__: own for own in (iac, createdebate, abcd, abcd_pairs, awtp_pairs)
+}

@@ -1,0 +1,87 @@
+"""The sample in the layouts of the summarization corpora."""
+
+import json
+import zipfile
+from html import escape
+from pathlib import Path
+
+from threadlab.sample.files import write_table, write_text
+from threadlab.sample.writer import NOISE, Writer
+
+
+def _sentences(writer: Writer, count: int) -> list[tuple[str, bool]]:
+    """Sentences, and whether each is important: claims mostly are, and the first always is."""
+    kinds = ["claim", *writer.choices(["claim", "aside", "civil"], k=count - 1)]
+    return [
+        (writer.sentence(kind), not n or (kind == "claim") != (writer.random() < NOISE / 2))
+        for n, kind in enumerate(kinds)
+    ]
+
+
+def argument_dialogues(folder: Path, writer: Writer) -> None:
+    dialogues, labels = [], []
+    for number in range(18):
+        key, text, units = f"{number // 2}_{number}", "", []
+        for place, (sentence, important) in enumerate(_sentences(writer, 12)):
+            turn = place // 3
+            speaker = f"S{turn % 2 + 1}"
+            text += f"{speaker}:{turn // 2 + 1}- " * (place % 3 == 0)
+            units += [(sentence, writer.randint(3, 5))] * important
+            unit = len(units) if important else ""
+            labels.append((key, len(text), len(text) + len(sentence), speaker, turn, 3 * important, int(important), unit))
+            text += f"{sentence} "
+        units.append((writer.sentence("aside"), 1))
+        summaries, parts = "", [""] * len(units)
+        for author in range(5):
+            summaries += f"----------\nD{author}\n----------\n"
+            for unit, (sentence, weight) in enumerate(units):
+                if author < weight:
+                    parts[unit] += f'<contributor><part start="{len(summaries)}"/></contributor>'
+                    summaries += f"{sentence}\n"
+        lines = "".join(f"<line>{escape(line)}</line>" for line in summaries.splitlines())
+        scus = "".join(f'<scu uid="{uid}">{own}</scu>' for uid, own in enumerate(parts, 1))
+        write_text(folder / f"pyramids/{key}.pyr", f"<pyramid><text>{lines}</text>{scus}</pyramid>")
+        dialogues.append({"key": key, "Dialog": text, "Summary": summaries})
+    write_text(folder / "dialogues.json", json.dumps(dialogues))
+    header = "key start end speaker turn votes important scu_uids"
+    write_table(folder / "argument_importance.csv", header, labels)
+
+
+def bc3(folder: Path, writer: Writer) -> None:
+    threads = annotations = ""
+    for number in range(12):
+        mails, chosen = "", []
+        for mail in range(1, 4):
+            sentences = _sentences(writer, 5)
+            sentences += [(f"> {writer.sentence('aside')}", False)] * (mail > 1)
+            body = "".join(
+                f'<Sent id="{mail}.{n}">{escape(escape(text))}</Sent>'
+                for n, (text, _) in enumerate(sentences, 1)
+            )
+            mails += f"<DOC><From>{writer.speaker()}</From><Text>{body}</Text></DOC>"
+            chosen += [(f"{mail}.{n}", text) for n, (text, kept) in enumerate(sentences, 1) if kept]
+        threads += f"<thread><listno>list-{number}</listno>{mails}</thread>"
+        annotations += f"<thread><listno>list-{number}</listno>"
+        for _ in range(3):
+            own = writer.sample(chosen, len(chosen) - 1)
+            summary = "".join(f'<sent link="{key}">{escape(text)}</sent>' for key, text in own)
+            extract = "".join(f'<sent id="{key}"/>' for key, _ in own)
+            annotations += f"<annotation><summary>{summary}</summary><sentences>{extract}</sentences></annotation>"
+        annotations += "</thread>"
+    write_text(folder / "corpus.xml", f"<root>{threads}</root>")
+    write_text(folder / "annotation.xml", f"<root>{annotations}</root>")
+
+
+def nps_chat(folder: Path, writer: Writer) -> None:
+    acts = {"claim": "Statement", "agree": "Accept", "disagree": "Reject", "none": "whQuestion"}
+    with zipfile.ZipFile(folder / "nps_chat.zip", "w") as archive:
+        for log in range(6):
+            posts = "".join(
+                f'<Post class="{acts[kind]}" user="{writer.speaker()}">{escape(writer.sentence(kind))}</Post>'
+                for kind in writer.choices(list(acts), k=20)
+            )
+            session = f'<Session><Post class="System" user="elm">JOIN</Post>{posts}</Session>'
+            archive.writestr(zipfile.ZipInfo(f"nps_chat/log-{log}_posts.xml"), session)
+
+
+LAYOUTS = {"argument_dialogues": argument_dialogues, "bc3": bc3, "nps_chat": nps_chat}

@@ -1,0 +1,31 @@
+"""Comments put together from `phrases.yaml`, the same on every machine."""
+
+import random
+import re
+from pathlib import Path
+
+import yaml
+
+PHRASES: dict[str, list[str]] = yaml.safe_load((Path(__file__).parent / "phrases.yaml").read_bytes())
+NOISE = 0.25  # How often a comment's tone is not the one that its label suggests.
+
+
+class Writer(random.Random):
+    def sentence(self, kind: str) -> str:
+        text = re.sub(r"{(\w+)}", lambda slot: self.choice(PHRASES[slot[1]]), self.choice(PHRASES[kind]))
+        return text[0].upper() + text[1:]
+
+    def comment(self, tone: str, *others: str) -> str:
+        """A sentence in `tone`, or now and then in one of the `others`, and a claim."""
+        if others and self.random() < NOISE:
+            tone = self.choice(others)
+        return f"{self.sentence(tone)} {self.sentence('claim')}"
+
+    def reply(self, label: str) -> str:
+        return self.comment(label, "agree", "disagree", "none")
+
+    def context(self, derails: bool, comments: int) -> list[str]:
+        return [self.comment("tense" if derails else "civil", "tense", "civil") for _ in range(comments)]
+
+    def speaker(self) -> str:
+        return self.choice(PHRASES["speakers"])

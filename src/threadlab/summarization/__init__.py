@@ -1,0 +1,1 @@
+"""Extractive summarization of arguments, after Misra et al. (2017)."""

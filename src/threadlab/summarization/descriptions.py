@@ -1,0 +1,25 @@
+"""What scoring and the paper need to know about the corpora, without their text."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from threadlab.summarization.sentences import read_sentences
+
+
+def describe(tables: list[Path], statistics: Path, weights: Path, quoted: Path) -> None:
+    """Job: a row per corpus, the number of units of each weight, and the quoted sentences' ids."""
+    sentences = pd.concat(map(read_sentences, tables))
+    sentences["words"] = sentences["text"].str.split().map(len)
+    sentences.groupby("test", sort=False).agg(
+        conversations=("conversation_id", "nunique"),
+        groups=("group", "nunique"),
+        sentences=("item", "size"),
+        important=("important", "sum"),
+        quoted=("quoted", "sum"),
+        words=("words", "mean"),
+    ).reset_index().to_parquet(statistics, index=False)
+    sentences.loc[sentences["quoted"], ["test", "item"]].to_parquet(quoted, index=False)
+    files = [file for folder in tables for file in folder.glob("units.parquet")]
+    units = pd.concat(pd.read_parquet(file).assign(test=file.parent.name) for file in files)
+    units.groupby(["test", "weight"]).size().rename("units").reset_index().to_parquet(weights)

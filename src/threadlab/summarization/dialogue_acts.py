@@ -1,0 +1,51 @@
+"""A dialogue-act tagger, trained on NPS Chat."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from threadlab.corpora.overlap import normalise
+from threadlab.corpora.settings import SplitSettings
+from threadlab.corpora.splits import assign_folds
+from threadlab.text.tokens import TOKEN, ngrams, straighten
+
+
+def _cues(text: str) -> list[str]:
+    tokens = ["<start>", *TOKEN.findall(straighten(text).lower()), "<end>"]
+    return tokens + ngrams(tokens, 2)
+
+
+def read_posts(tables: Path) -> pd.DataFrame:
+    utterances = pd.read_parquet(tables / "utterances.parquet")
+    return utterances.merge(pd.read_parquet(tables / "acts.parquet"))
+
+
+def train_tagger(posts: pd.DataFrame) -> Any:
+    """Logistic regression on tokens and token pairs; `predict` takes texts."""
+    steps = TfidfVectorizer(analyzer=_cues, min_df=2), LogisticRegression(C=10, max_iter=500)
+    return make_pipeline(*steps).fit(posts["text"], posts["act"])
+
+
+def evaluate(tables: Path, splits: SplitSettings, measures: Path) -> None:
+    """Job: accuracy on held-out chat logs, beside always answering the commonest act.
+
+    Short posts recur across logs, so the posts that training never saw are also scored alone.
+    """
+    posts = read_posts(tables)
+    folds = assign_folds(posts["conversation_id"], splits.folds, splits.seed)
+    content = posts["text"].map(normalise)
+    parts = []
+    for fold in range(splits.folds):
+        train, test = posts[folds != fold], posts[folds == fold]
+        unseen = ~content[folds == fold].isin(content[folds != fold])
+        guesses = {"tagger": train_tagger(train).predict(test["text"]), "majority": train["act"].mode()[0]}
+        for model, acts in guesses.items():
+            right = (test["act"] == acts).astype(float)
+            rows = pd.DataFrame({"model": model, "group": test["conversation_id"], "value": right})
+            parts += [rows.assign(metric="accuracy"), rows[unseen].assign(metric="accuracy_unseen")]
+    where = {"experiment": "dialogue_acts", "train": "nps_chat", "test": "nps_chat", "seed": 0}
+    pd.concat(parts).assign(**where).to_parquet(measures, index=False)

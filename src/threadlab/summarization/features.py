@@ -1,0 +1,56 @@
+"""The linguistic features of each sentence, in columns named `group/feature`."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from threadlab.summarization.coreference import resolve
+from threadlab.summarization.dialogue_acts import read_posts, train_tagger
+from threadlab.summarization.readability import readability
+from threadlab.summarization.sentences import read_sentences
+from threadlab.text.lexicon import Lexicon, load_lexicon
+from threadlab.text.sentiment import sentence_sentiment
+
+
+def position(sentences: pd.DataFrame) -> pd.DataFrame:
+    """In the turn and in the dialogue: from 0 to 1, and whether it opens or closes either."""
+    columns = {}
+    for name, key in (("turn", "id"), ("dialogue", "conversation_id")):
+        within = sentences.groupby(key)
+        before, after = within.cumcount(), within.cumcount(ascending=False)
+        columns[f"in_{name}"] = before / (before + after).clip(lower=1)
+        columns[f"into_{name}"] = before.map(np.log1p)
+        columns[f"opens_{name}"], columns[f"closes_{name}"] = before == 0, after == 0
+    return pd.DataFrame(columns)
+
+
+def describe(sentences: pd.DataFrame, lexicon: Lexicon, tagger: Any) -> pd.DataFrame:
+    """Every group. Context never reaches across conversations."""
+    texts, conversation = sentences["text"], sentences["conversation_id"]
+    counts = pd.DataFrame(map(lexicon.count, texts), columns=sorted(lexicon.categories))
+    categories = counts.astype(float).fillna(0).apply(np.log1p)
+    acts = pd.get_dummies(pd.Categorical(tagger.predict(texts), tagger.classes_), dtype=float)
+    before = [acts.groupby(conversation).shift(n).add_suffix(f"_{n}_back") for n in (1, 2)]
+    groups = {
+        "readability": pd.DataFrame(map(readability, texts)),
+        "sentiment": pd.DataFrame(map(sentence_sentiment, texts)),
+        "position": position(sentences),
+        "categories": categories,
+        "previous_categories": categories.groupby(conversation).shift(1),
+        "dialogue_acts": pd.concat(before, axis=1),
+    }
+    named = [own.add_prefix(f"{group}/") for group, own in groups.items()]
+    return pd.concat(named, axis=1).astype(float).fillna(0)
+
+
+def extract(
+    tables: Path, nps_chat: Path, features: Path, resolved: Path, dictionary: Path | None = None
+) -> None:
+    """Job: the features and the text they come from, as it is and with pronouns resolved."""
+    sentences, tagger = read_sentences(tables), train_tagger(read_posts(nps_chat))
+    replaced = sentences.groupby("conversation_id")["text"].transform(lambda own: resolve(list(own)))
+    for path, texts in ((features, sentences["text"]), (resolved, replaced)):
+        described = describe(sentences.assign(text=texts), load_lexicon(dictionary), tagger)
+        pd.concat([texts, described], axis=1).to_parquet(path, index=False)

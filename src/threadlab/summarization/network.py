@@ -1,0 +1,47 @@
+"""The BiLSTM over word vectors, with an optional convolution before it and features beside it."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from threadlab.summarization.settings import NetworkSettings
+
+Sentence = tuple[Tensor, Tensor]
+"""A sentence's word vectors, and its features, which may be none."""
+
+
+class SentenceNetwork(nn.Module):
+    def __init__(
+        self, dimensions: int, features: int, convolution: bool, settings: NetworkSettings
+    ) -> None:
+        super().__init__()
+        width = settings.width
+        self.dropout = nn.Dropout(settings.dropout)
+        self.convolution = nn.Conv1d(dimensions, width, 3, padding=1) if convolution else None
+        inputs = width if convolution else dimensions
+        self.forwards = nn.LSTM(inputs, width, batch_first=True)
+        self.backwards = nn.LSTM(inputs, width, batch_first=True)
+        self.features = nn.Sequential(nn.Linear(features, width), nn.Tanh()) if features else None
+        self.classify = nn.Linear((3 if features else 2) * width, 1)
+
+    def forward(self, sentences: Sequence[Sentence]) -> Tensor:
+        """The logit that each sentence is important."""
+        device = self.classify.weight.device
+        hidden = pad_sequence([words for words, _ in sentences], batch_first=True).to(device)
+        lengths = torch.tensor([len(words) for words, _ in sentences], device=device)[:, None]
+        # One mask for all of a sentence's words: cheaper, and the usual choice before an LSTM.
+        hidden = hidden * self.dropout(torch.ones_like(hidden[:, :1]))
+        if self.convolution:
+            hidden = self.convolution(hidden.mT).relu().mT
+        # Each sentence is turned round in place, so that neither direction starts in the padding.
+        steps = torch.arange(hidden.shape[1], device=device)
+        mirrored = (lengths - 1 - steps).clamp_min(0)[..., None].expand_as(hidden)
+        both = self.forwards(hidden)[0], self.backwards(hidden.gather(1, mirrored))[0]
+        pooled = torch.cat(both, -1).masked_fill((steps >= lengths)[..., None], -1).amax(1)
+        if self.features:
+            own = self.features(torch.stack([values for _, values in sentences]).to(device))
+            pooled = torch.cat([pooled, own], -1)
+        logits: Tensor = self.classify(self.dropout(pooled))[:, 0]
+        return logits

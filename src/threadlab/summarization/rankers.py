@@ -1,0 +1,96 @@
+"""SumBasic, KL-Sum and LexRank. Each gives one score per sentence, from its content words.
+
+They agree with `sumy` on the same tokens, except that a sentence with no content word always
+comes last, and a repeated sentence is ranked at each place where it stands.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import numpy.typing as npt
+from scipy.sparse import coo_array, csr_array, diags_array
+
+Sentences = Sequence[Sequence[str]]
+Vector = npt.NDArray[np.float64]
+
+# Like sumy, stop the power iteration early. Run to the end, it would only count neighbours.
+LEXRANK_TOLERANCE = 0.1
+
+
+def _counts(sentences: Sentences) -> csr_array:
+    ids: dict[str, int] = {}
+    columns = [ids.setdefault(word, len(ids)) for sentence in sentences for word in sentence]
+    rows = np.repeat(np.arange(len(sentences)), [len(sentence) for sentence in sentences])
+    shape = (len(sentences), max(len(ids), 1))
+    return coo_array((np.ones(len(columns)), (rows, columns)), shape=shape).tocsr()
+
+
+def _greedy(
+    counts: csr_array, merit: Callable[[], Vector], take: Callable[[slice], None]
+) -> Vector:
+    """Take the sentence of most merit, the earlier of equals, until none is left; score by turn."""
+    waiting = np.flatnonzero(np.diff(counts.indptr))
+    scores = np.zeros(counts.shape[0])
+    while len(waiting):
+        values = merit()[waiting]
+        best = waiting[np.argmax(values >= values.max() - 1e-12 * abs(values.max()))]
+        scores[best] = len(waiting) / len(scores)
+        take(slice(counts.indptr[best], counts.indptr[best + 1]))
+        waiting = waiting[waiting != best]
+    return scores
+
+
+def sumbasic(sentences: Sentences) -> Vector:
+    """Mean word probability; a word's probability is squared each time it is used."""
+    counts = _counts(sentences)
+    lengths = np.maximum(counts.sum(axis=1), 1)
+    probability = counts.sum(axis=0) / max(counts.sum(), 1)
+
+    def take(entries: slice) -> None:
+        probability[counts.indices[entries]] **= 2.0 ** np.minimum(counts.data[entries], 64)
+
+    return _greedy(counts, lambda: counts @ probability / lengths, take)
+
+
+def klsum(sentences: Sentences) -> Vector:
+    """Least divergence of the summary from the document, over the words that the summary holds."""
+    counts = _counts(sentences)
+    lengths = counts.sum(axis=1)
+    share = (counts.sum(axis=0) / max(counts.sum(), 1)).clip(1e-300)
+    used = np.zeros_like(share)
+    word, row = counts.indices, np.repeat(np.arange(len(lengths)), np.diff(counts.indptr))
+
+    def terms(shares: Vector, uses: Vector) -> Vector:
+        return np.where(uses > 0, shares * np.log(shares / np.maximum(uses, 1)), 0)
+
+    def merit() -> Vector:
+        # Σ p·log(p/q) = Σ p·log(p/uses) + Σ p·log(length); a sentence changes only its own words.
+        now = terms(share, used)
+        changed = terms(share[word], used[word] + counts.data) - now[word]
+        new_mass = np.bincount(row, share[word] * (used[word] == 0), len(lengths))
+        mass, length = share[used > 0].sum() + new_mass, np.maximum(used.sum() + lengths, 1)
+        return np.asarray(-now.sum() - np.bincount(row, changed, len(lengths)) - mass * np.log(length))
+
+    def take(entries: slice) -> None:
+        used[word[entries]] += counts.data[entries]
+
+    return _greedy(counts, merit, take)
+
+
+def lexrank(sentences: Sentences, threshold: float = 0.1) -> Vector:
+    """Centrality in the graph that links sentences with a TF-IDF cosine above `threshold`."""
+    counts, size = _counts(sentences), len(sentences)
+    if not counts.nnz:
+        return np.zeros(size)
+    weighted = counts @ diags_array(np.log(size / (1 + (counts > 0).sum(axis=0))))
+    lengths = np.sqrt(weighted.power(2).sum(axis=1))
+    unit = diags_array(1 / np.where(lengths > 0, lengths, 1)) @ weighted
+    links = (unit @ unit.T > threshold).astype(float)
+    degrees = np.maximum(links.sum(axis=1), 1)
+    centrality, change = np.full(size, 1 / size), np.inf
+    while links.nnz and change > LEXRANK_TOLERANCE:
+        spread = links.T @ (centrality / degrees)
+        spread /= np.linalg.norm(spread)
+        centrality, change = spread, float(np.linalg.norm(spread - centrality))
+    # Words that every other sentence has carry no weight, but still beat having no words.
+    return np.where(np.diff(counts.indptr), centrality, -1.0 if centrality.min() == 0 else 0.0)

@@ -1,0 +1,30 @@
+"""Readability scores of one sentence."""
+
+import re
+
+from threadlab.text.tokens import words
+
+
+def syllables(word: str) -> int:
+    """Runs of vowels, less a silent final e."""
+    return max(1, len(re.findall("[aeiouy]+", re.sub(r"(?<=[^laeiouy])e$", "", word))))
+
+
+def readability(sentence: str) -> dict[str, float]:
+    """Seven standard formulas, and the two lengths that they rest on."""
+    own = words(sentence)
+    count, divisor = len(own), max(len(own), 1)
+    letters = sum(map(len, own))
+    per_word = sum(map(syllables, own)) / divisor
+    polysyllabic = sum(syllables(word) >= 3 for word in own)
+    return {
+        "words": count,
+        "letters": letters,
+        "flesch": 206.835 - 1.015 * count - 84.6 * per_word,
+        "kincaid": 0.39 * count + 11.8 * per_word - 15.59,
+        "automated": 4.71 * letters / divisor + 0.5 * count - 21.43,
+        "coleman_liau": (5.88 * letters - 29.6) / divisor - 15.8,
+        "fog": 0.4 * (count + 100 * polysyllabic / divisor),
+        "smog": 1.043 * (30 * polysyllabic) ** 0.5 + 3.1291,
+        "lix": count + 100 * sum(len(word) > 6 for word in own) / divisor,
+    }

@@ -1,0 +1,33 @@
+"""The sentences of a corpus, with who says them and where."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from threadlab.corpora.overlap import normalise
+
+DECIMALS = 4
+
+
+def read_sentences(tables: Path) -> pd.DataFrame:
+    """The `sentences` table in reading order, with `speaker`, `quoted`, `content` and `test`."""
+    sentences = pd.read_parquet(tables / "sentences.parquet")
+    speakers = pd.read_parquet(tables / "utterances.parquet", columns=["id", "speaker"])
+    return sentences.merge(speakers, how="left").assign(
+        content=sentences["text"].map(normalise),
+        quoted=sentences["text"].str.startswith(">"),
+        test=tables.name,
+    )
+
+
+def predicted(sentences: pd.DataFrame, scores: Any, chosen: Any, **columns: Any) -> pd.DataFrame:
+    """Rows of the predictions table; by default of `main`, trained on the same corpus."""
+    defaults = {"experiment": "main", "train": sentences["test"], "seed": 0}
+    return sentences[["test", "group", "item"]].assign(
+        label=np.where(sentences["important"], "important", "unimportant"),
+        prediction=np.where(chosen, "important", "unimportant"),
+        score=np.round(np.asarray(scores, dtype=float), DECIMALS),
+        **defaults | columns,
+    )

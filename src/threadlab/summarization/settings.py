@@ -1,0 +1,75 @@
+"""The `summarization` section of `params.yaml`."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field, PositiveFloat, PositiveInt, StringConstraints
+
+from threadlab.section import Section
+from threadlab.text.settings import EncoderSettings
+from threadlab.training_settings import TrainingSettings
+
+Group = Literal[
+    "readability", "sentiment", "position", "categories", "previous_categories", "dialogue_acts"
+]
+GROUPS: tuple[Group, ...] = get_args(Group)
+CONTEXT: tuple[Group, ...] = ("previous_categories", "dialogue_acts")
+CORPORA = ("argument_dialogues", "bc3")
+VECTOR_KINDS = ("word2vec", "glove")
+RANKERS = ("sumbasic", "klsum", "lexrank")
+NETWORKS = ("bilstm", "cnn_bilstm", "bilstm_features", "cnn_bilstm_features")
+
+TopicName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
+
+
+def with_vectors(model: str, kind: str) -> str:
+    """A model's name with word vectors of one kind; word2vec is the unmarked one."""
+    return model if kind == "word2vec" else f"{model}_{kind}"
+
+
+class VectorFitting(Section):
+    """How both kinds of vector are fitted on the forum text."""
+
+    words: PositiveInt
+    """Discussions are added until the text is this long."""
+    vocabulary: PositiveInt
+    dimensions: PositiveInt
+    window: PositiveInt
+    word2vec_epochs: PositiveInt
+    glove_epochs: PositiveInt
+
+
+class VectorSettings(Section):
+    word2vec: str | None
+    """A pretrained file, binary if its name has `.bin`; null fits vectors in the workflow."""
+    glove: str | None
+    fitting: VectorFitting
+
+
+class RankerSettings(Section):
+    lexrank_threshold: float = Field(ge=0, lt=1)
+    random_seeds: PositiveInt
+
+
+class SvmSettings(Section):
+    regularisation: list[PositiveFloat] = Field(min_length=1)
+    """Values of C; inner cross-validation chooses one, and the threshold."""
+    inner_folds: int = Field(ge=2)
+
+
+class NetworkSettings(Section):
+    seeds: PositiveInt
+    max_words: PositiveInt
+    width: PositiveInt
+    dropout: float = Field(ge=0, lt=1)
+    training: TrainingSettings
+
+
+class SummarizationSettings(Section):
+    topics: dict[TopicName, str]
+    """More corpora: a name, and a table of labelled sentences."""
+    features: list[Group] = Field(min_length=2)
+    vectors: VectorSettings
+    rankers: RankerSettings
+    svm: SvmSettings
+    networks: NetworkSettings
+    linking_encoder: EncoderSettings

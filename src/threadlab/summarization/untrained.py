@@ -1,0 +1,50 @@
+"""The models that learn nothing: the rankers and the trivial baselines, at the gold length."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from threadlab.corpora.settings import SplitSettings
+from threadlab.corpora.splits import assign_folds, cross_validation
+from threadlab.predictions import write_predictions
+from threadlab.summarization.rankers import Sentences, Vector, klsum, lexrank, sumbasic
+from threadlab.summarization.selection import gold_cut
+from threadlab.summarization.sentences import DECIMALS, predicted, read_sentences
+from threadlab.summarization.settings import RankerSettings
+from threadlab.text.sentiment import sentence_sentiment
+from threadlab.text.tokens import content_words, words
+
+
+def run(tables: Path, settings: RankerSettings, splits: SplitSettings, predictions: Path) -> None:
+    """Job: the untrained models on one corpus, and positive sentiment as a score of its own."""
+    table = read_sentences(tables)
+    folds = assign_folds(table["group"], splits.folds, splits.seed)
+    content = table["text"].map(content_words).groupby(table["conversation_id"])
+    rankers: dict[str, Callable[[Sentences], Vector]] = {
+        "sumbasic": sumbasic,
+        "klsum": klsum,
+        "lexrank": partial(lexrank, threshold=settings.lexrank_threshold),
+    }
+    scores = {
+        (name, 0): pd.concat(pd.Series(rank(list(own)), own.index) for _, own in content).sort_index()
+        for name, rank in rankers.items()
+    }
+    scores["lead", 0] = 1 / (1 + content.cumcount())
+    scores["longest", 0] = table["text"].map(lambda text: len(words(text)))
+    for seed in range(settings.random_seeds):
+        scores["random", seed] = pd.Series(np.random.default_rng(seed).random(len(table)))
+    parts = [
+        predicted(table, own, gold_cut(table, own.round(DECIMALS)), model=name, seed=seed, fold=folds)
+        for (name, seed), own in scores.items()
+    ]
+    for fold, train, test in cross_validation(table, splits):
+        commoner = np.full(len(test), table["important"].iloc[train].mean() > 0.5)
+        parts.append(predicted(table.iloc[test], commoner, commoner, model="majority", fold=fold))
+    positive = table["text"].map(lambda text: sentence_sentiment(text)["positive"])
+    named = {"experiment": "sentiment", "model": "positive_sentiment", "fold": folds}
+    write_predictions(
+        [*parts, predicted(table, positive, positive > 0, **named)], "summarization", predictions
+    )

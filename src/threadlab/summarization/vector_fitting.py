@@ -1,0 +1,47 @@
+"""Word vectors for the study: fitted on forum text, or cut from a user's pretrained file."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from gensim.models import Word2Vec
+
+from threadlab.errors import ThreadlabError
+from threadlab.summarization.settings import VectorFitting
+from threadlab.text.tokens import words
+from threadlab.text.word_vectors import read_vectors
+
+
+def fit(kind: str, text: Path, settings: VectorFitting, seed: int, vectors: Path) -> None:
+    """Job: word2vec or GloVe, over the same commonest words."""
+    posts = [line.split() for line in text.read_text(encoding="utf-8").splitlines()]
+    counts = Counter(word for post in posts for word in post)
+    vocabulary = [word for word, _ in counts.most_common(settings.vocabulary)]
+    ids = {word: number for number, word in enumerate(vocabulary)}
+    if kind == "word2vec":
+        matrix = Word2Vec(
+            [[word for word in post if word in ids] for post in posts],
+            vector_size=settings.dimensions,
+            window=settings.window,
+            epochs=settings.word2vec_epochs,
+            min_count=1,
+            seed=seed,
+            workers=1,  # More would not be repeatable.
+        ).wv[vocabulary]
+    else:
+        from threadlab.text.glove import cooccurrences, fit_glove  # Only GloVe needs torch.
+
+        numbered = [[ids.get(word, -1) for word in post] for post in posts]
+        together = cooccurrences(numbered, len(ids), settings.window)
+        matrix = fit_glove(together, settings.dimensions, settings.glove_epochs, seed)
+    np.savez(vectors, words=np.array(vocabulary), vectors=matrix)
+
+
+def cut(kind: str, file: Path, tested: list[Path], vectors: Path) -> None:
+    """Job: the part of a pretrained file that the corpora use."""
+    texts = pd.concat(pd.read_parquet(tables / "sentences.parquet")["text"] for tables in tested)
+    found = read_vectors(file, kind == "word2vec", dict.fromkeys(words(" ".join(texts))))
+    if not found:
+        raise ThreadlabError(f"{file} has a vector for none of the corpora's words.")
+    np.savez(vectors, words=np.array(list(found)), vectors=np.stack(list(found.values())))

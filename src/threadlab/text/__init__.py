@@ -1,0 +1,1 @@
+"""Text processing that the studies share."""

@@ -1,0 +1,19 @@
+"""The one place that chooses a device and a precision."""
+
+import torch
+
+
+def pick_device() -> torch.device:
+    """The GPU that this job was given, if any."""
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def pick_dtype(precision: str, device: torch.device) -> torch.dtype:
+    """Resolve `auto`: emulated bf16 is slower than fp32, so it needs hardware support."""
+    if precision != "auto":
+        return torch.bfloat16 if precision == "bf16" else torch.float32
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.bfloat16 if native else torch.float32

@@ -1,0 +1,160 @@
+"""A pretrained encoder, in two parts: frozen lower layers, whose output is cached, and the rest."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
+
+import torch
+import transformers
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from threadlab.errors import ThreadlabError
+from threadlab.progress import meter
+from threadlab.text.device import pick_device, pick_dtype
+from threadlab.text.hub import locate
+from threadlab.text.settings import EncoderSettings
+from threadlab.text.tensor_cache import TensorCache, cache_root
+
+Keep = Literal["start", "end"]
+
+BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
+SHARD_TOKENS = 16384  # An interrupted job loses at most this much work.
+
+
+class Encoder(nn.Module):
+    """Texts to mean-pooled vectors. Only the top `trainable` layers take gradients.
+
+    `states` gives what enters the first trainable layer, and `forward` takes it from there. When
+    every layer trains, so do the embeddings, and a state is the text's token ids.
+    """
+
+    def __init__(self, settings: EncoderSettings, trainable: int = 0) -> None:
+        super().__init__()
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        folder = locate(settings.name, settings.revision)
+        self.max_tokens = settings.max_tokens
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        model = transformers.AutoModel.from_pretrained(folder, use_safetensors=True).float()
+        depth = settings.layers or len(model.encoder.layer)
+        if not trainable <= depth <= len(model.encoder.layer):
+            raise ThreadlabError(
+                f"Cannot use {depth} and train {trainable} of the {len(model.encoder.layer)} "
+                f"layers of {settings.name}."
+            )
+        if self.max_tokens > self.tokenizer.model_max_length:
+            limit = self.tokenizer.model_max_length
+            raise ThreadlabError(f"{settings.name} reads at most {limit} tokens: lower max_tokens.")
+        self.embeddings = model.embeddings.requires_grad_(trainable == depth)
+        self.layers = model.encoder.layer[:depth]
+        self.frozen = depth - trainable
+        self.layers[: self.frozen].requires_grad_(False)
+        self.width: int = model.config.hidden_size
+        self.device = pick_device()
+        self.dtype = pick_dtype(settings.precision, self.device)
+        with (folder / "model.safetensors").open("rb") as weights:
+            self.identity = hashlib.file_digest(weights, "sha256").hexdigest()[:16]
+        self.to(self.device).eval()
+
+    def forward(self, states: Sequence[Tensor]) -> Tensor:
+        """One vector per state, through the trainable layers."""
+        order, pooled = [], []
+        for batch in self._batches(states):
+            hidden = self._run([states[n] for n in batch], self.frozen, len(self.layers))
+            pooled += [tokens.mean(0) for tokens in hidden]
+            order += batch
+        return torch.stack(pooled)[torch.tensor(order).argsort()]
+
+    def states(self, texts: Sequence[str], keep: Keep = "start") -> list[Tensor]:
+        """The frozen layers' output for each token of each text, cached.
+
+        `keep` names the part of a long text that is read.
+        """
+        tokens = self._tokenize(texts, keep)
+        if not self.frozen:
+            return tokens
+        return self._cached(
+            f"states-{self.frozen}", tokens, tokens, lambda batch: self._run(batch, 0, self.frozen)
+        )
+
+    @classmethod
+    def vectors(
+        cls, settings: EncoderSettings, texts: Sequence[str], keep: Keep = "start", tune: int = 0
+    ) -> Tensor:
+        """One vector per text from the pretrained weights, cached.
+
+        If the top `tune` layers will be trained later, their input is cached on the way.
+        """
+        encoder = cls(settings, tune)
+        tokens = encoder._tokenize(texts, keep)
+        first, last = encoder.frozen if tune else 0, len(encoder.layers)
+        found = encoder._cached(
+            f"vectors-{last}",
+            tokens,
+            encoder.states(texts, keep) if tune else tokens,
+            lambda batch: [hidden.mean(0) for hidden in encoder._run(batch, first, last)],
+        )
+        return torch.stack(found) if found else torch.empty(0, encoder.width)
+
+    def _tokenize(self, texts: Sequence[str], keep: Keep) -> list[Tensor]:
+        if not texts:
+            return []
+        self.tokenizer.truncation_side = "right" if keep == "start" else "left"
+        # A comment that spells out a special token, such as <pad>, is still only text.
+        encoded = self.tokenizer(
+            list(texts), truncation=True, max_length=self.max_tokens, split_special_tokens=True
+        )
+        return [torch.tensor(ids) for ids in encoded["input_ids"]]
+
+    def _run(self, inputs: Sequence[Tensor], first: int, last: int) -> list[Tensor]:
+        """Layers `first` to `last` over one batch, without its padding."""
+        lengths = torch.tensor([len(tokens) for tokens in inputs])
+        filler = 0 if first else self.tokenizer.pad_token_id
+        hidden = pad_sequence(list(inputs), batch_first=True, padding_value=filler).to(self.device)
+        padding = (torch.arange(hidden.shape[1]) >= lengths[:, None]).to(self.device)
+        mask = torch.where(padding, -torch.inf, 0.0)[:, None, None, :]
+        with torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16):
+            if not first:
+                hidden = self.embeddings(input_ids=hidden)
+            for layer in self.layers[first:last]:
+                hidden = layer(hidden, attention_mask=mask)
+        return [tokens[:length] for tokens, length in zip(hidden.float(), lengths, strict=True)]
+
+    def _batches(self, inputs: Sequence[Tensor]) -> Iterator[list[int]]:
+        """Positions in `inputs`, longest first, in batches of like length."""
+        order = sorted(range(len(inputs)), key=lambda n: -len(inputs[n]))
+        start = 0
+        while start < len(order):
+            size = max(1, BATCH_TOKENS[self.device.type] // len(inputs[order[start]]))
+            yield order[start : start + size]
+            start += size
+
+    @torch.no_grad()
+    def _cached(
+        self,
+        kind: str,
+        tokens: list[Tensor],
+        inputs: list[Tensor],
+        compute: Callable[[list[Tensor]], list[Tensor]],
+    ) -> list[Tensor]:
+        """Results keyed by weights, precision and token ids; each distinct text is encoded once."""
+        precision = str(self.dtype).removeprefix("torch.")
+        cache = TensorCache(cache_root() / "encoder" / f"{self.identity}-{precision}-{kind}")
+        keys = [hashlib.sha256(ids.numpy().tobytes()).hexdigest()[:32] for ids in tokens]
+        found = cache.get(keys)
+        missing = {key: own for key, own in zip(keys, inputs, strict=True) if key not in found}
+        names, inputs = list(missing), list(missing.values())
+        shard: dict[str, Tensor] = {}
+        self.eval()
+        with meter("encoding", total=sum(map(len, inputs)), unit="tokens") as done:
+            for batch in self._batches(inputs):
+                results = compute([inputs[n] for n in batch])
+                shard |= {names[n]: r.cpu().clone() for n, r in zip(batch, results, strict=True)}
+                done.update(sum(len(inputs[n]) for n in batch))
+                last = done.n == done.total
+                if last or sum(len(missing[key]) for key in shard) >= SHARD_TOKENS:
+                    cache.put(shard)
+                    found |= shard
+                    shard = {}
+        return [found[key] for key in keys]

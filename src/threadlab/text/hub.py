@@ -1,0 +1,26 @@
+"""Where an encoder's files are."""
+
+from pathlib import Path
+
+from huggingface_hub import snapshot_download
+
+from threadlab.errors import ThreadlabError
+
+
+def locate(name: str, revision: str | None) -> Path:
+    """The folder of a model, downloaded if need be. Pickled weights are never fetched."""
+    if Path(name).is_dir():
+        return Path(name)
+    try:
+        patterns = ["*.json", "*.txt", "*.model", "model.safetensors"]
+        return Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
+    except Exception as error:  # The client raises its own errors, the HTTP library's and OSError.
+        raise ThreadlabError(
+            f"Cannot get the encoder {name} from the Hugging Face hub ({type(error).__name__}). "
+            "Check its name, its revision and the connection, or name a folder in params.yaml."
+        ) from error
+
+
+def fetch(name: str, revision: str | None, stamp: Path) -> None:
+    """Job: download a model, so that later jobs run offline."""
+    stamp.write_text(f"{name} {locate(name, revision).name}\n", encoding="utf-8")

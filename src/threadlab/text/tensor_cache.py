@@ -1,0 +1,58 @@
+"""Tensors on disk, by key. Safe to share between jobs and to interrupt."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Collection
+from pathlib import Path
+
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load, save
+from torch import Tensor
+
+
+def cache_root() -> Path:
+    """Where work that outlives a job is kept. Everything in it can be computed again."""
+    return Path(os.environ.get("THREADLAB_CACHE", "results/shared/cache"))
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file that readers see either whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as staging:
+        partial = Path(staging, "partial")
+        partial.write_bytes(content)
+        partial.replace(path)
+
+
+class TensorCache:
+    """A folder of immutable shards, each named by its digest. A damaged shard counts as absent."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def put(self, tensors: dict[str, Tensor]) -> None:
+        content = save(tensors)
+        write_whole(self.folder / f"{hashlib.sha256(content).hexdigest()}.safetensors", content)
+
+    def get(self, keys: Collection[str]) -> dict[str, Tensor]:
+        """The tensors that are stored for any of `keys`."""
+        wanted, found = set(keys), {}
+        for shard in sorted(self.folder.glob("*.safetensors")):
+            try:
+                with safe_open(shard, "pt") as header:
+                    here = wanted.intersection(header.keys())
+                if here:
+                    tensors = self._read(shard)
+                    found |= {key: tensors[key] for key in here}
+                    wanted -= here
+            except (SafetensorError, FileNotFoundError):
+                shard.unlink(missing_ok=True)
+        return found
+
+    @staticmethod
+    def _read(shard: Path) -> dict[str, Tensor]:
+        content = shard.read_bytes()
+        if hashlib.sha256(content).hexdigest() != shard.stem:
+            raise SafetensorError("the shard does not match its digest")
+        return load(content)

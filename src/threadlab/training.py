@@ -1,0 +1,122 @@
+"""The one training loop: mixed precision, accumulation, early stopping and resuming."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from threadlab.progress import progress
+from threadlab.text.device import pick_dtype
+from threadlab.text.tensor_cache import write_whole
+from threadlab.training_settings import TrainingSettings
+
+Example = TypeVar("Example")
+Weights = dict[str, Tensor]
+
+SECONDS_BETWEEN_CHECKPOINTS = 20.0
+
+
+def learned_weights(model: nn.Module) -> Weights:
+    """A copy of all that training can change; frozen parameters come with the pretrained model."""
+    frozen = {name for name, value in model.named_parameters() if not value.requires_grad}
+    state = model.state_dict()
+    return {name: value.cpu().clone() for name, value in state.items() if name not in frozen}
+
+
+def fit(
+    model: nn.Module,
+    examples: Sequence[Example],
+    loss: Callable[[list[Example]], Tensor],
+    validate: Callable[[], float],
+    settings: TrainingSettings,
+    seed: int,
+    checkpoint: Path | None = None,
+) -> float:
+    """Train `model`, leave it with its best epoch's weights, and return their validation score.
+
+    `loss` is the mean over a batch's examples; `validate` is higher for a better model. Each epoch
+    seeds its own randomness, so a run resumed from `checkpoint` equals one that never stopped.
+    """
+    optimiser = _optimiser(model, settings)
+    device = next(model.parameters()).device
+    mixed = pick_dtype(settings.precision, device) == torch.bfloat16
+    history: list[float] = []
+    best: Weights = {}
+    if checkpoint and checkpoint.exists():
+        history, best = _restore(checkpoint, model, optimiser)
+    saved = time.monotonic()
+    for epoch in progress(range(len(history), settings.epochs), "epochs"):
+        if history and epoch - np.argmax(history) > settings.patience:
+            break
+        random = np.random.default_rng([seed, epoch])
+        torch.manual_seed(int(random.integers(2**31)))
+        model.train()
+        steps = math.ceil(len(examples) / settings.batch_size)
+        for batch in progress(np.array_split(random.permutation(len(examples)), steps), "batches"):
+            optimiser.zero_grad()
+            for part in np.array_split(batch, min(settings.accumulation, len(batch))):
+                with torch.autocast(device.type, torch.bfloat16, mixed):
+                    share = loss([examples[n] for n in part]) * len(part) / len(batch)
+                torch.autograd.backward(share)
+            nn.utils.clip_grad_norm_(model.parameters(), 1.0, error_if_nonfinite=True)
+            optimiser.step()
+        model.eval()
+        with torch.no_grad():
+            history.append(validate())
+        if np.argmax(history) == epoch:
+            best = learned_weights(model)
+        if checkpoint and time.monotonic() - saved >= SECONDS_BETWEEN_CHECKPOINTS:
+            _save(checkpoint, model, optimiser, history, best)
+            saved = time.monotonic()
+    model.load_state_dict(best, strict=False)
+    model.eval()
+    return max(history)
+
+
+def _optimiser(model: nn.Module, settings: TrainingSettings) -> torch.optim.Optimizer:
+    trainable = [(name, value) for name, value in model.named_parameters() if value.requires_grad]
+    own = [value for name, value in trainable if not name.startswith("encoder.")]
+    pretrained = [value for name, value in trainable if name.startswith("encoder.")]
+    return torch.optim.AdamW(
+        [{"params": own}, {"params": pretrained, "lr": settings.encoder_learning_rate}],
+        lr=settings.learning_rate,
+        weight_decay=settings.weight_decay,
+        fused=True,
+    )
+
+
+def _save(
+    path: Path,
+    model: nn.Module,
+    optimiser: torch.optim.Optimizer,
+    history: list[float],
+    best: Weights,
+) -> None:
+    tensors = {"history": torch.tensor(history, dtype=torch.float64)}
+    tensors |= {f"model/{name}": value for name, value in learned_weights(model).items()}
+    tensors |= {f"best/{name}": value for name, value in best.items()}
+    for number, moments in optimiser.state_dict()["state"].items():
+        tensors |= {f"moments-{number}/{name}": value.cpu() for name, value in moments.items()}
+    write_whole(path, save(tensors))
+
+
+def _restore(
+    path: Path, model: nn.Module, optimiser: torch.optim.Optimizer
+) -> tuple[list[float], Weights]:
+    tensors = load_file(path)
+    history = tensors.pop("history").tolist()
+    parts: dict[str, Weights] = {}
+    for key, value in tensors.items():
+        part, _, name = key.partition("/")
+        parts.setdefault(part, {})[name] = value.clone()
+    model.load_state_dict(parts.pop("model"), strict=False)
+    best = parts.pop("best")
+    moments = {int(part.removeprefix("moments-")): values for part, values in parts.items()}
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
+    return history, best

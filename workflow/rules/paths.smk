@@ -1,0 +1,101 @@
+"""Which files a job reads, where that depends on the settings."""
+
+import re
+
+from threadlab.agreement import plan as agreement_plan
+from threadlab.corpora.pins import CONVOKIT_NAMES
+from threadlab.derailment import plan as derailment_plan
+from threadlab.summarization import settings as summarization_plan
+
+S, D, A = (f"{RUN.folder}/{study}" for study in STUDIES)
+DICTIONARY = SETTINGS.liwc or []
+ENCODERS = {
+    re.sub(r"\W+", "_", f"{own.name}_{own.revision}"): own
+    for own in (
+        SETTINGS.summarization.linking_encoder,
+        SETTINGS.derailment.hierarchical.encoder,
+        SETTINGS.derailment.concatenation.encoder,
+    )
+}
+
+
+def source(corpus):
+    """Where a corpus's raw files are."""
+    in_sample = RUN.scale == "sample" and f"{RUN.folder}/raw/{corpus}"
+    return RUN.user_source(corpus) or in_sample or f"data/{corpus}"
+
+
+def supplied(corpus):
+    """What must exist before a corpus can be read. `data/` is never an output."""
+    if RUN.user_source(corpus):
+        return []
+    return source(corpus) if RUN.scale == "sample" else f"{SHARED}/pulled/{corpus}"
+
+
+def reader(corpus):
+    if corpus in SETTINGS.summarization.topics:
+        return "topic"
+    return "cga" if corpus in CONVOKIT_NAMES else corpus
+
+
+def encoder_files(encoder):
+    """A model folder, or the stamp of a model from the hub."""
+    if encoder.revision is None and (os.path.isdir(encoder.name) or RUN.scale == "sample"):
+        return encoder.name
+    key = next(key for key, own in ENCODERS.items() if (own.name, own.revision) == (encoder.name, encoder.revision))
+    return f"{SHARED}/encoders/{key}"
+
+
+def word_vectors(kind):
+    how = "pretrained" if getattr(SETTINGS.summarization.vectors, kind) else "fitted"
+    return f"{S}/{how}/{kind}.npz"
+
+
+def condition(wildcards):
+    return derailment_plan.conditions(SETTINGS.derailment, wildcards.test)[wildcards.condition]
+
+
+def viewed(wildcards):
+    """The recipe whose encoder and texts make a view."""
+    conditions = derailment_plan.conditions(SETTINGS.derailment, wildcards.test).values()
+    return next(own.recipe for own in conditions if own.view == wildcards.view)
+
+
+def layers_to_tune(wildcards):
+    tuned = SETTINGS.derailment.tuned
+    return tuned.layers if wildcards.view == "comments" and wildcards.test in tuned.tests else 0
+
+
+def encoded(architecture, test, view):
+    """Frozen vectors, or the encoder itself if any of it trains."""
+    if architecture.trainable_layers:
+        return {"encoder": encoder_files(architecture.encoder)}
+    return {"vectors": f"{D}/{test}/{view}.safetensors"}
+
+
+def condition_inputs(wildcards):
+    own, test = condition(wildcards), wildcards.test
+    inputs = encoded(own.recipe, test, own.view)
+    if own.start == "structure":
+        inputs["pretrained"] = f"{D}/{derailment_plan.pretraining_source(test)}/structure"
+    elif own.start:
+        inputs["trained"] = f"{D}/{test}/models/{own.start}"
+    return inputs
+
+
+def agreement_inputs(train, tests):
+    """Pairs and features, those to train on first."""
+    names = list(dict.fromkeys([train, *tests]))
+    return {
+        "pairs": [f"{A}/{name}/pairs.parquet" for name in names],
+        "features": [f"{A}/{name}/features.npz" for name in names],
+    }
+
+
+def paper(study):
+    return f"{RUN.report}/{study}.pdf"
+
+
+def verdict(study):
+    """The comparison with `reports/`, if there is one to make."""
+    return f"{RUN.folder}/comparison/{study}.txt" if RUN.is_compared(study) else []
