@@ -20,7 +20,7 @@ class _Lines:
 
 def meter(label: str, items: Iterable[T] | None = None, **options: Any) -> "tqdm[Any]":
     """A tqdm meter that logs a line now and then, and says nothing about quick work."""
-    options = {
+    defaults: dict[str, Any] = {
         "file": _Lines(),
         "delay": SECONDS_BETWEEN_LINES,
         "mininterval": SECONDS_BETWEEN_LINES,
@@ -28,8 +28,8 @@ def meter(label: str, items: Iterable[T] | None = None, **options: Any) -> "tqdm
         "bar_format": "{desc}: {n_fmt}/{total_fmt} {unit}, {elapsed} gone, {remaining} left",
         "unit": "done",
         "position": 0,
-    } | options
-    return tqdm(items, desc=label, **options)
+    }
+    return tqdm(items, desc=label, **defaults | options)
 
 
 def progress(items: Iterable[T], label: str) -> Iterable[T]:

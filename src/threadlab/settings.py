@@ -39,7 +39,9 @@ class Settings(Section):
         if taken:
             raise ValueError(f"summarization.topics: {min(taken)} is the name of another corpus")
         if unknown := set(self.agreement.sensitivity_models) - set(self.agreement.models):
-            raise ValueError(f"agreement.sensitivity_models: {min(unknown)} is not in agreement.models")
+            raise ValueError(
+                f"agreement.sensitivity_models: {min(unknown)} is not in agreement.models"
+            )
         return self
 
     def user_files(self) -> dict[str, str]:

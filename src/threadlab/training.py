@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -83,8 +83,12 @@ def _optimiser(model: nn.Module, settings: TrainingSettings) -> torch.optim.Opti
     trainable = [(name, value) for name, value in model.named_parameters() if value.requires_grad]
     own = [value for name, value in trainable if not name.startswith("encoder.")]
     pretrained = [value for name, value in trainable if name.startswith("encoder.")]
+    groups: list[dict[str, Any]] = [
+        {"params": own},
+        {"params": pretrained, "lr": settings.encoder_learning_rate},
+    ]
     return torch.optim.AdamW(
-        [{"params": own}, {"params": pretrained, "lr": settings.encoder_learning_rate}],
+        groups,
         lr=settings.learning_rate,
         weight_decay=settings.weight_decay,
         fused=True,

@@ -69,7 +69,9 @@ def select_groups(
     scaled, labels = trainer.scale(train[development]), train.pairs["label"].iloc[development]
 
     def score(groups: list[str]) -> float:
-        return float(f1_score(labels, trainer.predict(groups, scaled)["prediction"], average="macro"))
+        return float(
+            f1_score(labels, trainer.predict(groups, scaled)["prediction"], average="macro")
+        )
 
     kept = list(candidates)
     for group in reversed(candidates):

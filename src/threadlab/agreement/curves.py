@@ -33,7 +33,9 @@ def run(
                 sample = side.train[np.sort(order[: max(2, round(share * len(order)))])]
                 trainer = Trainer(sample, classifier)
                 for name, test in side.tests.items():
-                    groups = [g for g in curves.groups if DATASETS[name].threads or g != "structure"]
+                    groups = [
+                        g for g in curves.groups if DATASETS[name].threads or g != "structure"
+                    ]
                     where = {"train": train, "test": name, "model": f"share_{share:g}"}
                     answers = trainer.predict(groups, trainer.scale(test))
                     parts.append(predicted(test, fold=side.fold, seed=seed, **where, **answers))

@@ -73,7 +73,9 @@ def weigh(
     weights: Path,
 ) -> None:
     """Job: the heaviest features of each class, in a model of a whole data set."""
-    speakers = pd.concat(pd.read_parquet(t / "utterances.parquet", columns=["speaker"]) for t in tables)
+    speakers = pd.concat(
+        pd.read_parquet(t / "utterances.parquet", columns=["speaker"]) for t in tables
+    )
     parts = []
     for table, matrix in zip(pairs, features, strict=True):
         [(name, examples)] = load_examples([table], [matrix]).items()

@@ -35,11 +35,15 @@ def load_examples(pairs: list[Path], features: list[Path]) -> dict[str, Examples
         with np.load(matrix) as stored:
             own = pd.Index(stored["names"].tobytes().decode().split("\n"))
             rows = len(stored["indptr"]) - 1
-            counts = csr_array((stored["data"], stored["indices"], stored["indptr"]), (rows, len(own)))
+            counts = csr_array(
+                (stored["data"], stored["indices"], stored["indptr"]), (rows, len(own))
+            )
         if not loaded:
             names, family = own, families(own)
         place = names.get_indexer(own)
         known = np.flatnonzero(place >= 0)
-        moved = csr_array((np.ones(len(known), np.float32), (known, place[known])), (len(own), len(names)))
+        moved = csr_array(
+            (np.ones(len(known), np.float32), (known, place[known])), (len(own), len(names))
+        )
         loaded[table.parent.name] = Examples(pd.read_parquet(table), counts @ moved, names, family)
     return loaded

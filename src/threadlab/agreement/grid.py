@@ -1,6 +1,7 @@
 """The grid: every model, trained on one data set and tested on each."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -46,7 +47,12 @@ def run(
             if threads not in best:
                 candidates = [group for group in selectable if group not in absent]
                 best[threads] = select_groups(side.train, candidates, classifier, splits)
-            where = {"experiment": experiment, "train": train, "test": name, "fold": side.fold}
+            where: dict[str, Any] = {
+                "experiment": experiment,
+                "train": train,
+                "test": name,
+                "fold": side.fold,
+            }
             choices += [where | {"group": group} for group in best[threads]]
             scaled = trainer.scale(test)
             rows = list(baselines(side.train, test, classifier, random_seeds, side.fold))

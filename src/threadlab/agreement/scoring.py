@@ -16,7 +16,9 @@ CLASSES = LABELS["agreement"]
 def estimate(
     predictions: pd.DataFrame, beside: Path, parameters: Any, settings: EvaluationSettings
 ) -> Estimates:
-    per_class = [f"{metric}_{label}" for metric in ("f1", "precision", "recall") for label in CLASSES]
+    per_class = [
+        f"{metric}_{label}" for metric in ("f1", "precision", "recall") for label in CLASSES
+    ]
     noise = predictions[predictions["experiment"] == "label_noise"]
     # Where both the rule and the poster take a side, they can be held against each other.
     sided = noise[(noise["label"] != "none") & (noise["prediction"] != "none")]

@@ -44,7 +44,10 @@ def run(
             trainer, test = Trainer(train, classifier), tests["iac"]
             scaled = trainer.scale(test)
             rows = list(baselines(train, test, classifier, random_seeds, fold))
-            rows += [predicted(test, model=m, **trainer.predict(g, scaled)) for m, g in models.items()]
-            where = {"experiment": experiment, "train": "iac", "test": "iac", "fold": fold}
-            parts += [own.assign(**where) for own in rows]
+            rows += [
+                predicted(test, model=m, **trainer.predict(g, scaled)) for m, g in models.items()
+            ]
+            parts.append(
+                pd.concat(rows).assign(experiment=experiment, train="iac", test="iac", fold=fold)
+            )
     write_predictions(parts, "agreement", predictions)

@@ -6,7 +6,15 @@ from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
 from threadlab.section import Section
 
-GROUP_NAMES = ("structure", "lexical", "style", "categories", "opinion", "similarity", "accommodation")
+GROUP_NAMES = (
+    "structure",
+    "lexical",
+    "style",
+    "categories",
+    "opinion",
+    "similarity",
+    "accommodation",
+)
 LEXICAL_PARTS = ("lexical/ngram", "lexical/opening", "lexical/tag", "lexical/cue")
 
 

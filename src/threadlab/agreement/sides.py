@@ -46,6 +46,6 @@ def sides(name: str, datasets: dict[str, Examples], shared: Path) -> Iterator[Si
         yield Side(ACROSS, unshared, foreign)
 
 
-def predicted(test: Examples, **columns: Any) -> pd.DataFrame:
+def predicted(test: Examples, /, **columns: Any) -> pd.DataFrame:
     """Rows of the predictions table for `test`."""
     return test.pairs[["group", "item", "label"]].assign(**{"seed": 0} | columns)

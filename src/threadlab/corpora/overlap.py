@@ -27,7 +27,7 @@ def _shingles(text: str) -> Iterator[int]:
 
 
 def overlaps(texts: Iterable[str], others: Iterable[str]) -> npt.NDArray[np.bool_]:
-    """Which `texts` share `SHINGLE` consecutive words with one of `others`, or equal a shorter one."""
+    """Which `texts` share `SHINGLE` words in a row with one of `others`, or equal one."""
     seen = {shingle for text in others for shingle in _shingles(text)}
     return np.array([not seen.isdisjoint(_shingles(text)) for text in texts], dtype=bool)
 

@@ -61,8 +61,12 @@ def verify(corpus: str, folder: Path, origins: list[Origin], remedy: str) -> Non
     extra = {path.relative_to(folder).as_posix() for path in visible} - {o.file for o in origins}
     faults += [f"{file} is not part of it" for file in sorted(extra)]
     if faults:
-        more = f"; and {len(faults) - FAULTS_LISTED} more" if len(faults) > FAULTS_LISTED else ""
-        raise ThreadlabError(f"Corpus {corpus}: {'; '.join(faults[:FAULTS_LISTED])}{more}. {remedy}")
+        raise corpus_error(corpus, faults, remedy)
+
+
+def corpus_error(corpus: str, faults: list[str], remedy: str) -> ThreadlabError:
+    more = f"; and {len(faults) - FAULTS_LISTED} more" if len(faults) > FAULTS_LISTED else ""
+    return ThreadlabError(f"Corpus {corpus}: {'; '.join(faults[:FAULTS_LISTED])}{more}. {remedy}")
 
 
 def verify_pulled(folder: Path, origins: list[Origin]) -> None:

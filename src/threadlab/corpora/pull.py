@@ -9,7 +9,14 @@ from typing import Any
 from urllib.parse import quote
 
 from threadlab.corpora.download import download
-from threadlab.corpora.pins import ORIGINS, Origin, read_origins, verify, verify_pulled
+from threadlab.corpora.pins import (
+    ORIGINS,
+    Origin,
+    corpus_error,
+    read_origins,
+    verify,
+    verify_pulled,
+)
 from threadlab.corpora.settings import DataSettings
 from threadlab.corpora.staging import Staging
 from threadlab.errors import ThreadlabError
@@ -43,12 +50,15 @@ def _from_remote(
         "Repair the DVC remote, or set data.remote to null in params.yaml to fetch from the "
         "public origins."
     )
-    pulled = staging.pull(pin, remote)
-    if not pulled:  # Check out what did arrive, so that the message names what did not.
-        staging.dvc("checkout", "--allow-missing", check=False)
+    if not staging.pull(pin, remote):
+        arrived = staging.fetched()
+        lost = [
+            f"{o.file} is missing or corrupt in the remote"
+            for o in files
+            if o.sha256 not in arrived
+        ]
+        raise corpus_error(corpus, lost or ["`dvc pull` failed"], remedy)
     verify(corpus, staging.folder, files, remedy)
-    if not pulled:
-        raise ThreadlabError(f"Corpus {corpus}: `dvc pull` failed. {remedy}")
 
 
 def _from_origins(

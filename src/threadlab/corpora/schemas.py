@@ -58,7 +58,13 @@ def chain(
     """Rows for a conversation in which each text answers the one before; ids end in `:0`, `:1`…"""
     ids = [f"{conversation_id}:{n}" for n in range(len(texts))]
     return [
-        (conversation_id, ids[n], ids[n - 1] if n else None, speakers[n] if speakers else None, text)
+        (
+            conversation_id,
+            ids[n],
+            ids[n - 1] if n else None,
+            speakers[n] if speakers else None,
+            text,
+        )
         for n, text in enumerate(texts)
     ]
 

@@ -3,6 +3,7 @@
 Each corpus has its own, so pulls share no lock, need no git, and cannot rewrite a pin.
 """
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -32,7 +33,9 @@ class Staging:
         """Run DVC in the project, and say whether it succeeded."""
         environment = os.environ | {"DVC_SITE_CACHE_DIR": str(self.project / ".dvc/site")}
         command = [sys.executable, "-m", "dvc", *arguments]
-        return not subprocess.run(command, cwd=self.project, env=environment, check=check).returncode
+        return not subprocess.run(
+            command, cwd=self.project, env=environment, check=check
+        ).returncode
 
     def pull(self, pin: dict[str, Any], remote: str) -> bool:
         """Pull the folder that `pin` describes."""
@@ -41,6 +44,11 @@ class Staging:
         self.dvc("remote", "add", "--default", "pinned", remote)
         self.dvc("remote", "modify", "pinned", "verify", "true")
         return self.dvc("pull", check=False)
+
+    def fetched(self) -> set[str]:
+        """The SHA-256 of each file that a pull brought, even if it failed to check them out."""
+        files = (path for path in (self.project / ".dvc/cache").rglob("*") if path.is_file())
+        return {hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
 
     def pin(self) -> dict[str, Any]:
         """What DVC would pin for the staged folder."""

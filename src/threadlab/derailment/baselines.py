@@ -102,7 +102,7 @@ def _trivial(predictions: pd.DataFrame, scores: Any) -> pd.DataFrame:
         score=scores,
         threshold=0.5,
         validation=np.nan,
-        prefixes=[np.full(size, score) for size, score in zip(sizes, scores, strict=True)],
+        prefixes=pd.Series(list(map(np.full, sizes, scores)), predictions.index, object),
     )
 
 

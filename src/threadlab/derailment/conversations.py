@@ -39,8 +39,8 @@ def _select(test: str, tables: list[Path]) -> pd.DataFrame:
             return rows[rows["part"] != "val"].assign(titled=True)
         case "wiki_validation":
             train = rows[(rows["part"] == "train") & (rows["texts"].map(len) > 1)]
-            texts = [[respace(text) for text in own[1:]] for own in train["texts"]]
-            train = train.assign(texts=texts, parents=[own[:-1] for own in train["parents"]])
+            texts = train["texts"].map(lambda own: [respace(text) for text in own[1:]])
+            train = train.assign(texts=texts, parents=train["parents"].str[:-1])
             fuller = _labelled(tables[1]).query("part == 'wiki'")
             return pd.concat([train, fuller.assign(part="test")])
         case "cmv_validation":

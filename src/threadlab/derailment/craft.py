@@ -49,7 +49,9 @@ class Craft(nn.Module):
     def read(self, texts: Sequence[str]) -> Conversation:
         """The ids of each text's first tokens, and an end mark."""
         tokens = (TOKEN.findall(text.lower())[: self.max_tokens] for text in texts)
-        return [torch.tensor([*(self.ids.get(t, UNKNOWN) for t in own), BOUNDARY]) for own in tokens]
+        return [
+            torch.tensor([*(self.ids.get(t, UNKNOWN) for t in own), BOUNDARY]) for own in tokens
+        ]
 
     def forward(self, conversations: Sequence[Conversation]) -> Tensor:
         """The logit of derailing, by conversation and prefix."""
@@ -95,7 +97,9 @@ def pretrain(
     words = [word for word, _ in counts.most_common(network.vocabulary)]
     torch.manual_seed(splits.seed)
     model = Craft(words, network).to(pick_device())
-    examples, held_out = ([model.read(t) for t in table["texts"].iloc[r]] for r in (rows, validation))
+    examples, held_out = (
+        [model.read(t) for t in table["texts"].iloc[r]] for r in (rows, validation)
+    )
 
     def validate() -> float:
         size = training.batch_size

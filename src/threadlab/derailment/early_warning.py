@@ -16,7 +16,9 @@ def timing(conversations: pd.DataFrame) -> pd.DataFrame:
     """
     above = [
         np.asarray(scores) > threshold
-        for scores, threshold in zip(conversations["prefixes"], conversations["threshold"], strict=True)
+        for scores, threshold in zip(
+            conversations["prefixes"], conversations["threshold"], strict=True
+        )
     ]
     alarmed, last = np.array([own.any() for own in above]), np.array([own[-1] for own in above])
     derails = conversations["label"] == "derails"
@@ -42,7 +44,9 @@ def by_comments_seen(conversations: pd.DataFrame, most: int) -> pd.DataFrame:
         limit = min(most, int(rows["comments"].max()))
         long = rows[rows["comments"] >= limit]
         for seen in range(1, limit + 1):
-            scores = [own[seen - 1 + t] for own, t in zip(long["prefixes"], long["titled"], strict=True)]
+            scores = [
+                own[seen - 1 + t] for own, t in zip(long["prefixes"], long["titled"], strict=True)
+            ]
             parts.append(long.assign(experiment=f"seen_{seen}", score=scores))
         parts.append(parts[-1].assign(experiment="seen_most"))
     return pd.concat(parts)

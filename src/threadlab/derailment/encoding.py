@@ -15,4 +15,6 @@ def encode(
 ) -> None:
     """Job: one vector per comment or prefix, in order."""
     texts = flatten(texts_to_encode(pd.read_parquet(conversations), joined))
-    save_file({"vectors": Encoder.vectors(encoder, texts, "end" if joined else "start", tune)}, vectors)
+    save_file(
+        {"vectors": Encoder.vectors(encoder, texts, "end" if joined else "start", tune)}, vectors
+    )

@@ -1,5 +1,6 @@
 """The hierarchical forecaster: utterance vectors, causal Transformer layers, linear heads."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -73,8 +74,9 @@ class Hierarchical(nn.Module):
         """For each utterance, logits over the earlier utterances that it may answer."""
         contexts = self._contexts(conversations)
         logits: Tensor = self.as_reply(contexts) @ self.as_parent(contexts).mT
+        logits = logits.float() / math.sqrt(contexts.shape[-1])
         not_earlier = torch.ones_like(logits[0], dtype=torch.bool).triu()
-        return (logits.float() / contexts.shape[-1] ** 0.5).masked_fill(not_earlier, -1e4)
+        return logits.masked_fill(not_earlier, -1e4)
 
     def _vectors(self, conversations: Sequence[Conversation]) -> list[Tensor]:
         if self.encoder is None:

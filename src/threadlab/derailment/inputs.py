@@ -19,7 +19,11 @@ class Inputs:
     """Frozen vectors from the file `vectors`; without one, the states of a trainable encoder."""
 
     def __init__(
-        self, table: pd.DataFrame, settings: Architecture, vectors: Path | None, joined: bool = False
+        self,
+        table: pd.DataFrame,
+        settings: Architecture,
+        vectors: Path | None,
+        joined: bool = False,
     ) -> None:
         self.network = settings.network
         self.encoder = None
@@ -37,7 +41,9 @@ class Inputs:
             states = self.encoder.states(flatten(texts), "end" if joined else "start")
             self.conversations = regroup(states, texts)
 
-    def model(self, training: Rows, start: Weights | None = None, same_data: bool = False) -> Hierarchical:
+    def model(
+        self, training: Rows, start: Weights | None = None, same_data: bool = False
+    ) -> Hierarchical:
         """A model for the conversations at `training`: new, or with the weights `start`.
 
         It keeps the scaling in `start` only if those weights come from the `same_data`.

@@ -8,7 +8,14 @@ import numpy.typing as npt
 import pandas as pd
 
 from threadlab.corpora.settings import SplitSettings
-from threadlab.corpora.splits import Rows, assign_folds, check_split, cross_validation, hold_out, training_side
+from threadlab.corpora.splits import (
+    Rows,
+    assign_folds,
+    check_split,
+    cross_validation,
+    hold_out,
+    training_side,
+)
 from threadlab.derailment.plan import training_corpus
 from threadlab.threshold import accuracy, best_threshold
 
@@ -80,6 +87,6 @@ def raise_alarms(
         score=highest,
         threshold=thresholds,
         validation=separation(held_out, derails[fold.validation]),
-        prefixes=[own.round(DECIMALS) for own in scores],
+        prefixes=pd.Series([own.round(DECIMALS) for own in scores], rows.index, object),
     )
     return predictions, threshold

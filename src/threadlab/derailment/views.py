@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def texts_to_encode(conversations: pd.DataFrame, joined: bool) -> list[list[str]]:
-    """Each comment; or, if `joined`, each prefix as one text, which `keep="end"` cuts from the left."""
+    """Each comment; or, if `joined`, each prefix as one text."""
     if not joined:
         return [list(texts) for texts in conversations["texts"]]
     return [prefixes(texts) for texts in conversations["texts"]]

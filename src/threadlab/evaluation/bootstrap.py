@@ -102,7 +102,10 @@ def score_labels(
         cell += own.get_indexer(pd.Index(rows["prediction"]))
         sample = _Sample(rows, settings)
         sums = sample.sums(cell, None, len(own) ** 2)
-        confusion, known = sums.reshape(*sums.shape[:2], len(own), len(own)), named_metrics(list(own))
+        confusion, known = (
+            sums.reshape(*sums.shape[:2], len(own), len(own)),
+            named_metrics(list(own)),
+        )
         for name in metrics:
             if name in known:
                 found[Cell._make([*condition, name])] = sample.estimate(known[name](confusion))
@@ -119,11 +122,15 @@ def score_means(measures: pd.DataFrame, settings: EvaluationSettings) -> Estimat
             means = (totals / np.where(counts, counts, np.nan))[..., 0]
             estimate = sample.estimate(means)
             by_seed = estimate.by_seed[~np.isnan(estimate.by_seed)]
-            found[Cell._make(cell)] = Estimate(by_seed, estimate.draws, round(counted.sum() / len(by_seed)))
+            found[Cell._make(cell)] = Estimate(
+                by_seed, estimate.draws, round(counted.sum() / len(by_seed))
+            )
     return found
 
 
-def score_auroc(predictions: pd.DataFrame, positive: str, settings: EvaluationSettings) -> Estimates:
+def score_auroc(
+    predictions: pd.DataFrame, positive: str, settings: EvaluationSettings
+) -> Estimates:
     """The chance that a positive item outscores a negative one, ties counting half."""
     found = {}
     for condition, rows in _conditions(predictions, CONDITION):
@@ -139,7 +146,9 @@ def score_auroc(predictions: pd.DataFrame, positive: str, settings: EvaluationSe
 def _areas(scores: Array, truth: Any, group: Any, weights: Array) -> Array:
     levels, level = np.unique(scores, return_inverse=True)
     shape = (len(levels), weights.shape[1])
-    tallies = [coo_array((np.ones(m.sum()), (level[m], group[m])), shape).tocsr() for m in (truth, ~truth)]
+    tallies = [
+        coo_array((np.ones(m.sum()), (level[m], group[m])), shape).tocsr() for m in (truth, ~truth)
+    ]
     areas = []
     for start in range(0, len(weights), DRAWS_AT_ONCE):
         block = np.ascontiguousarray(weights[start : start + DRAWS_AT_ONCE].T)

@@ -26,10 +26,10 @@ class Comparison(NamedTuple):
 
 
 class Test(Section):
-    both: Pattern = {}
-    left: Pattern = {}
+    both: Pattern = Field(default_factory=dict)
+    left: Pattern = Field(default_factory=dict)
     relation: Relation = Field("above", alias="is")
-    right: Pattern | float = {}
+    right: Pattern | float = Field(default_factory=dict)
     margin: float = 0.03
     times: float = 1.0
     """The right side is multiplied by this."""
@@ -49,7 +49,7 @@ class Test(Section):
 class Row(Section):
     """A claim on one corpus."""
 
-    cell: Pattern = {}
+    cell: Pattern = Field(default_factory=dict)
     fidelity: Literal["direct", "proxy"] = "proxy"
     published: str | None = None
     optional: bool = False

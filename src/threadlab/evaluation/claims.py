@@ -58,14 +58,28 @@ def judge_claims(file: ClaimFile, judge: Judge) -> tuple[pd.DataFrame, pd.DataFr
                 continue
             if evidence:
                 p_for = max(outcome.p_for for _, outcome in evidence)
-                p_against = min(1, len(evidence) * min(outcome.p_against for _, outcome in evidence))
+                p_against = min(
+                    1, len(evidence) * min(outcome.p_against for _, outcome in evidence)
+                )
                 verdict = "reproduced" if p_for < p_against else "contradicted"
-                found = {"measured": _summary(evidence), "verdict": verdict, "p": min(p_for, p_against)}
+                found = {
+                    "measured": _summary(evidence),
+                    "verdict": verdict,
+                    "p": min(p_for, p_against),
+                }
             else:
                 evidence = [own for test in claim.beside for own in judge.evidence([test], cell)]
                 beside = "".join(f" For comparison, {_sentence(*own)}." for own in evidence)
-                found = {"measured": f"Missing: {claim.missing}.{beside}", "verdict": "not testable"}
-            described = {"id": name, "claim": claim.claim, "corpus": corpus, "fidelity": row.fidelity}
+                found = {
+                    "measured": f"Missing: {claim.missing}.{beside}",
+                    "verdict": "not testable",
+                }
+            described = {
+                "id": name,
+                "claim": claim.claim,
+                "corpus": corpus,
+                "fidelity": row.fidelity,
+            }
             rows.append(described | {"published": row.published or claim.published} | found)
             listed += [_listing(name, *own) for own in evidence]
     for name, test in file.contrasts.items():
@@ -98,7 +112,9 @@ def _labels(comparison: Comparison) -> tuple[str, str]:
 
 def _sentence(comparison: Comparison, outcome: Outcome) -> str:
     left, right = _labels(comparison)
-    paired = isinstance(comparison.right, Cell) and comparison.right.metric == comparison.left.metric
+    paired = (
+        isinstance(comparison.right, Cell) and comparison.right.metric == comparison.left.metric
+    )
     text = (
         f"{left} {outcome.left:.3f} against {right} {outcome.right:.3f}"
         f"{f' in {comparison.left.metric}' if paired else ''}, a difference of "

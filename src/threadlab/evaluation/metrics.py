@@ -64,5 +64,7 @@ def named_metrics(classes: Sequence[str]) -> dict[str, Metric]:
     for name, metric in (("precision", precisions), ("recall", recalls), ("f1", f1s)):
         metrics[name] = partial(_of_class, metric, 0)
         metrics |= {f"{name}_{c}": partial(_of_class, metric, n) for n, c in enumerate(classes)}
-    metrics["false_positive_rate"] = lambda own: ratio(own[..., 1:, 0].sum(-1), own[..., 1:, :].sum((-2, -1)))
+    metrics["false_positive_rate"] = lambda own: ratio(
+        own[..., 1:, 0].sum(-1), own[..., 1:, :].sum((-2, -1))
+    )
     return metrics

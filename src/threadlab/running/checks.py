@@ -17,7 +17,9 @@ CHECKS = [
 def run_checks(pytest_arguments: list[str]) -> int:
     """Run every check, whatever the earlier ones found."""
     if not (WORKFLOW / "tests").is_dir():
-        raise ThreadlabError("The tests are not installed with the package: run them in a checkout.")
+        raise ThreadlabError(
+            "The tests are not installed with the package: run them in a checkout."
+        )
     failed = []
     for check in [*CHECKS, ["pytest", *pytest_arguments]]:
         print("$", *check, flush=True)

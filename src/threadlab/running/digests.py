@@ -29,7 +29,9 @@ def _source_of(module: str) -> list[Path]:
     if first != PACKAGE.name:
         return []
     packages = [PACKAGE.joinpath(*parts[:n], "__init__.py") for n in range(len(parts) + 1)]
-    return [file for file in [*packages, PACKAGE.joinpath(*parts).with_suffix(".py")] if file.is_file()]
+    return [
+        file for file in [*packages, PACKAGE.joinpath(*parts).with_suffix(".py")] if file.is_file()
+    ]
 
 
 @cache

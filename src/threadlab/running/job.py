@@ -4,6 +4,7 @@ All that the function prints goes to the log; progress and errors also reach the
 writes beside its outputs, which take their names only when all of them are whole.
 """
 
+import gc
 import importlib
 import inspect
 import json
@@ -37,7 +38,12 @@ def _call(call: dict[str, Any], offered: dict[str, Any], gpu: bool) -> None:
     with own_gpu(gpus() if gpu else []) as device:
         os.environ["CUDA_VISIBLE_DEVICES"] = device
         module, _, name = call["function"].partition(":")
+        # Collecting garbage among torch's and pandas' modules is a quarter of a short job's time.
+        gc.disable()
         function = getattr(importlib.import_module(f"threadlab.{module}"), name)
+        gc.freeze()
+        gc.enable()
+        gc.set_threshold(100_000)
         asked = {k: v for k, v in offered.items() if k in inspect.signature(function).parameters}
         validate_call(function)(**asked | call["arguments"])
 
@@ -95,4 +101,6 @@ def main(call: str, described: str, log_file: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    status = main(*sys.argv[1:])
+    gc.freeze()  # Or the interpreter walks every object once more on its way out.
+    sys.exit(status)

@@ -20,6 +20,11 @@ from threadlab.settings import SCALES
 
 RESERVED = (*SCALES, "shared", "reports", "accept")
 DRY_RUN = frozenset({"-n", "--dry-run", "--dryrun"})
+# Lines of Snakemake's that say nothing new. Its own log, under .snakemake/log, has them all.
+CHATTER = re.compile(
+    r"Select jobs|Execute \d|Finished jobid|\[\w{3} \w{3} [ \d]\d |Shell command: |$"
+    r"|RuleException|CalledProcessError|Command 'set -euo pipefail"
+)
 ELSEWHERE = ("--profile", "--executor")
 
 
@@ -49,9 +54,16 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
     shutil.rmtree(failures, ignore_errors=True)
     # Jobs announce themselves in a line each; a dry run is all about the detail.
     quiet = ["--quiet", "rules", "--nolock"] if DRY_RUN.isdisjoint(arguments) else []
-    with snakemake_command(config) as command:
-        failed = subprocess.run([*command, *quiet, *arguments], check=False).returncode
-    if failed:
+    with (
+        snakemake_command(config) as command,
+        subprocess.Popen(
+            [*command, *quiet, *arguments], stderr=subprocess.PIPE, text=True
+        ) as process,
+    ):
+        for line in process.stderr or ():
+            if not (quiet and CHATTER.match(line)):
+                print(line, end="", file=sys.stderr, flush=True)
+    if process.returncode:
         messages = [file.read_text(encoding="utf-8") for file in sorted(failures.glob("*"))]
         raise ThreadlabError("\n".join(dict.fromkeys(messages)) or "Snakemake stopped; see above.")
 
@@ -64,7 +76,10 @@ def reproduce(scale: str, name: str | None, assignments: list[str], arguments: l
             f"--name takes letters, digits, _, - and ., and none of {', '.join(RESERVED)}."
         )
     runs = DRY_RUN.isdisjoint(arguments)
-    here = not any(own.startswith(ELSEWHERE) for own in arguments) and "SNAKEMAKE_PROFILE" not in os.environ
+    here = (
+        not any(own.startswith(ELSEWHERE) for own in arguments)
+        and "SNAKEMAKE_PROFILE" not in os.environ
+    )
     if scale == "paper" and runs and here and arguments != ["data"] and not gpus():
         raise ThreadlabError(
             "The paper scale trains every layer of the encoder, which needs a CUDA GPU, and none "

@@ -40,7 +40,9 @@ def gpus() -> list[str]:
     if not shutil.which("nvidia-smi"):
         return []
     listed = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True, check=False)
-    present = [str(n) for n in range(sum(line[:4] == "GPU " for line in listed.stdout.splitlines()))]
+    present = [
+        str(n) for n in range(sum(line[:4] == "GPU " for line in listed.stdout.splitlines()))
+    ]
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
     if visible is None or not present:
         return present
@@ -50,7 +52,10 @@ def gpus() -> list[str]:
 @contextmanager
 def own_gpu(devices: list[str]) -> Iterator[str]:
     """A device that no other job holds, waiting if all are taken; with no devices, none."""
-    for device, waits in [*((own, False) for own in devices), *((own, True) for own in devices[:1])]:
+    for device, waits in [
+        *((own, False) for own in devices),
+        *((own, True) for own in devices[:1]),
+    ]:
         with _open(f"gpu-{socket.gethostname()}-{device.replace('/', '-')}") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | (0 if waits else fcntl.LOCK_NB))

@@ -48,7 +48,9 @@ def accept(study: str | None) -> int:
             plan = subprocess.run([*command, "--dry-run", *targets], capture_output=True, text=True)
         if plan.returncode or "Nothing to be done" not in plan.stdout + plan.stderr:
             again = f"./reproduce -- {study}" if study else "./reproduce"
-            raise ThreadlabError(f"The default run is unfinished or out of date: run `{again}` first.")
+            raise ThreadlabError(
+                f"The default run is unfinished or out of date: run `{again}` first."
+            )
         shutil.rmtree(RESULTS / "accept", ignore_errors=True)
         staged = RESULTS / "accept/input/predictions"
         staged.mkdir(parents=True)

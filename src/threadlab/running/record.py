@@ -19,7 +19,9 @@ from threadlab.corpora.schemas import validate
 from threadlab.predictions import RUN, schema
 from threadlab.running.places import WORKFLOW
 
-PACKAGES = "threadlab snakemake dvc pandera pandas numpy scipy scikit-learn torch transformers gensim"
+PACKAGES = (
+    "threadlab snakemake dvc pandera pandas numpy scipy scikit-learn torch transformers gensim"
+)
 
 
 def _output(*command: str) -> str:
@@ -31,9 +33,13 @@ def _output(*command: str) -> str:
 
 def _revision() -> str:
     git = ("git", "-C", str(WORKFLOW))
-    if not (WORKFLOW / ".git").exists() or not (commit := _output(*git, "rev-parse", "--short=12", "HEAD")):
+    if not (WORKFLOW / ".git").exists() or not (
+        commit := _output(*git, "rev-parse", "--short=12", "HEAD")
+    ):
         return f"release {version('threadlab')}"
-    changed = _output(*git, "status", "--porcelain", "--", "src", "workflow", "Snakefile", "params.yaml")
+    changed = _output(
+        *git, "status", "--porcelain", "--", "src", "workflow", "Snakefile", "params.yaml"
+    )
     return f"{commit}, with uncommitted changes" if changed else commit
 
 
@@ -55,7 +61,12 @@ def _compute(benchmarks: Path) -> list[dict[str, Any]]:
         measured = pd.read_csv(file, sep="\t", usecols=["s", "max_rss"], na_values="-")
         by_rule[file.stem.partition("-")[0]].append(measured.fillna(0))
     return [
-        {"rule": rule, "jobs": len(own), "seconds": round(own["s"].sum()), "peak_mib": round(own["max_rss"].max())}
+        {
+            "rule": rule,
+            "jobs": len(own),
+            "seconds": round(own["s"].sum()),
+            "peak_mib": round(own["max_rss"].max()),
+        }
         for rule, parts in by_rule.items()
         if rule not in ("collect", "score", "paper", "compare", "verify")
         for own in [pd.concat(parts)]
@@ -95,7 +106,8 @@ def collect(
         "revision": _revision(),
         "data": data,
         "parameters": parameters,
-        "packages": {"python": platform.python_version()} | {n: version(n) for n in PACKAGES.split()},
+        "packages": {"python": platform.python_version()}
+        | {n: version(n) for n in PACKAGES.split()},
         "hardware": _hardware(),
         "compute": _compute(benchmarks),
     }

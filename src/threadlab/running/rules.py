@@ -46,7 +46,9 @@ class Run:
 
     def user_source(self, corpus: str) -> str | None:
         """The file or folder of a corpus that the user supplies."""
-        return (self.settings.summarization.topics | {"abcd": self.settings.agreement.abcd}).get(corpus)
+        return (self.settings.summarization.topics | {"abcd": self.settings.agreement.abcd}).get(
+            corpus
+        )
 
     def data_digest(self, corpus: str) -> str:
         """What identifies a corpus. An official one has no pin until it has been downloaded."""
@@ -110,12 +112,18 @@ class Run:
         """
 
         def resolved(values: Mapping[str, Any], wildcards: Any) -> Any:
-            return to_jsonable_python({k: v(wildcards) if callable(v) else v for k, v in values.items()})
+            return to_jsonable_python(
+                {k: v(wildcards) if callable(v) else v for k, v in values.items()}
+            )
 
         def call(wildcards: Any) -> str:
             modules = [function.partition(":")[0], *(also(wildcards) if also else [])]
-            code = source_digest(*(f"threadlab.{module}" for module in modules)) if by_code else None
-            return json.dumps({"function": function, "code": code, "arguments": resolved(arguments, wildcards)})
+            code = (
+                source_digest(*(f"threadlab.{module}" for module in modules)) if by_code else None
+            )
+            return json.dumps(
+                {"function": function, "code": code, "arguments": resolved(arguments, wildcards)}
+            )
 
         # Snakemake does not track a parameter that is computed from the input or the output.
         def context(wildcards: Any, input: Any, output: Any, resources: Any) -> str:

@@ -51,7 +51,8 @@ def iac(folder: Path, writer: Writer) -> None:
                 ratings.append((key, discussion, RATINGS[label]))
         write_text(folder / f"discussions/{discussion}.json", json.dumps([posts, {}, {}]))
         write_text(folder / f"quotes/{discussion}.json", json.dumps(quotes))
-    header = "key discussion_id quote_post_id response_post_id quote_start quote_end response_start response_end"
+    header = "key discussion_id quote_post_id response_post_id "
+    header += "quote_start quote_end response_start response_end"
     write_table(folder / "iac_pair_links.csv", header, links)
     write_table(folder / "qr_averages.csv", "key discussion_id agreement", ratings)
 
@@ -73,10 +74,24 @@ def createdebate(folder: Path, writer: Writer) -> None:
     for debate in range(15):
         debates.append((debate, writer.sentence("none"), 99, None))
         for post in _debate(writer):
-            intent = INTENTS[writer.choice([post.tone, post.tone, *INTENTS])] if post.parent else None
-            posts.append((debate, post.number, post.author, post.parent or None, len(texts), post.side, intent))
+            intent = (
+                INTENTS[writer.choice([post.tone, post.tone, *INTENTS])] if post.parent else None
+            )
+            posts.append(
+                (
+                    debate,
+                    post.number,
+                    post.author,
+                    post.parent or None,
+                    len(texts),
+                    post.side,
+                    intent,
+                )
+            )
             texts.append((len(texts), post.text))
-    post_columns = "discussion_id post_id author_id parent_post_id text_id discussion_stance_id response_type"
+    post_columns = (
+        "discussion_id post_id author_id parent_post_id text_id discussion_stance_id response_type"
+    )
     dump = (
         _sql("discussion", "discussion_id title initiating_author_id description_text_id", debates)
         + _sql("post", post_columns, posts)
@@ -112,6 +127,4 @@ def awtp_pairs(folder: Path, writer: Writer) -> None:
         _pairs(folder / f"{label}_test.csv", writer, label, relation, ",")
 
 
-LAYOUTS = {
-    own.__name__: own for own in (iac, createdebate, abcd, abcd_pairs, awtp_pairs)
-}
+LAYOUTS = {own.__name__: own for own in (iac, createdebate, abcd, abcd_pairs, awtp_pairs)}

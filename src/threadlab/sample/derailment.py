@@ -3,6 +3,7 @@
 import io
 import json
 import tarfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -77,7 +78,11 @@ def cga(folder: Path, writer: Writer, wikipedia: bool) -> None:
         name, derails = f"{number}.0", number % 2 == 0
         texts = writer.context(derails, writer.randint(3, 5))
         if wikipedia:
-            texts = [writer.sentence("plan"), *texts, writer.sentence("attack" if derails else "civil")]
+            texts = [
+                writer.sentence("plan"),
+                *texts,
+                writer.sentence("attack" if derails else "civil"),
+            ]
         utterances += [
             {
                 "id": f"{number}.{n}",
@@ -91,12 +96,14 @@ def cga(folder: Path, writer: Writer, wikipedia: bool) -> None:
             for n, text in enumerate(texts)
         ]
         split = SPLITS[number // 2 % len(SPLITS)]
-        conversations[name] = {"meta": {label: derails, "split": split, "pair_id": f"{number ^ 1}.0"}}
+        conversations[name] = {
+            "meta": {label: derails, "split": split, "pair_id": f"{number ^ 1}.0"}
+        }
     write_text(folder / "utterances.jsonl", json_lines(utterances))
     write_text(folder / "conversations.json", json.dumps(conversations))
 
 
-LAYOUTS = {
+LAYOUTS: dict[str, Callable[[Path, Writer], None]] = {
     "cga_wiki_thinned": cga_wiki_thinned,
     "cga_validation": cga_validation,
     "cmv_ad_hominem": cmv_ad_hominem,

@@ -12,7 +12,9 @@ def write_text(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8")
 
 
-def write_table(path: Path, header: str, rows: Iterable[Sequence[Any]], separator: str = ",") -> None:
+def write_table(
+    path: Path, header: str, rows: Iterable[Sequence[Any]], separator: str = ","
+) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator).writerows([header.split(), *rows])
 

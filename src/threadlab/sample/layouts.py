@@ -7,9 +7,11 @@ from threadlab.errors import ThreadlabError
 from threadlab.sample import agreement, derailment, summarization
 from threadlab.sample.writer import Writer
 
-LAYOUTS: dict[str, Callable[[Path, Writer], None]] = (
-    summarization.LAYOUTS | derailment.LAYOUTS | agreement.LAYOUTS
-)
+LAYOUTS: dict[str, Callable[[Path, Writer], None]] = {
+    **summarization.LAYOUTS,
+    **derailment.LAYOUTS,
+    **agreement.LAYOUTS,
+}
 
 
 def write(corpus: str, folder: Path) -> None:

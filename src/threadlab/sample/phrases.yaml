@@ -1,4 +1,5 @@
 # Model-written pieces from which the sample's comments are put together: a town's arguments.
+# {count} is a random number, which keeps the overlap checks from finding copies everywhere.
 plan:
   [the new bus lane, a longer library day, the river footbridge, free school meals, the night market,
    a car-free square, the allotment waiting list, cheaper ferry tickets, the skate park,
@@ -13,10 +14,10 @@ evidence:
   [the winter survey, last year's accounts, the traffic count, a trial in the east ward,
    the clinic's figures, the inspector's report, two public meetings]
 claim:
-  - "{plan} {effect} {people}, according to {evidence}."
-  - "If {evidence} is right, {plan} {effect} {people}."
-  - "We should discuss {plan} because it {effect} {people}."
-  - "Ask {people} about {plan}, since they never saw {evidence}."
+  - "For £{count} a week, {plan} {effect} {count} {people}."
+  - "If page {count} of {evidence} is right, it {effect} {count} {people}."
+  - "Within {count} days {plan} {effect} {count} {people}."
+  - "Ask the {count} {people} about {plan}, as they paid £{count}."
 aside:
   - Anyway, back to {plan}.
   - I saw some {people} today.

@@ -28,7 +28,18 @@ def argument_dialogues(folder: Path, writer: Writer) -> None:
             text += f"{speaker}:{turn // 2 + 1}- " * (place % 3 == 0)
             units += [(sentence, writer.randint(3, 5))] * important
             unit = len(units) if important else ""
-            labels.append((key, len(text), len(text) + len(sentence), speaker, turn, 3 * important, int(important), unit))
+            labels.append(
+                (
+                    key,
+                    len(text),
+                    len(text) + len(sentence),
+                    speaker,
+                    turn,
+                    3 * important,
+                    int(important),
+                    unit,
+                )
+            )
             text += f"{sentence} "
         units.append((writer.sentence("aside"), 1))
         summaries, parts = "", [""] * len(units)
@@ -66,7 +77,8 @@ def bc3(folder: Path, writer: Writer) -> None:
             own = writer.sample(chosen, len(chosen) - 1)
             summary = "".join(f'<sent link="{key}">{escape(text)}</sent>' for key, text in own)
             extract = "".join(f'<sent id="{key}"/>' for key, _ in own)
-            annotations += f"<annotation><summary>{summary}</summary><sentences>{extract}</sentences></annotation>"
+            annotations += f"<annotation><summary>{summary}</summary>"
+            annotations += f"<sentences>{extract}</sentences></annotation>"
         annotations += "</thread>"
     write_text(folder / "corpus.xml", f"<root>{threads}</root>")
     write_text(folder / "annotation.xml", f"<root>{annotations}</root>")
@@ -77,7 +89,8 @@ def nps_chat(folder: Path, writer: Writer) -> None:
     with zipfile.ZipFile(folder / "nps_chat.zip", "w") as archive:
         for log in range(6):
             posts = "".join(
-                f'<Post class="{acts[kind]}" user="{writer.speaker()}">{escape(writer.sentence(kind))}</Post>'
+                f'<Post class="{acts[kind]}" user="{writer.speaker()}">'
+                f"{escape(writer.sentence(kind))}</Post>"
                 for kind in writer.choices(list(acts), k=20)
             )
             session = f'<Session><Post class="System" user="elm">JOIN</Post>{posts}</Session>'

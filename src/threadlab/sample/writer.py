@@ -6,13 +6,20 @@ from pathlib import Path
 
 import yaml
 
-PHRASES: dict[str, list[str]] = yaml.safe_load((Path(__file__).parent / "phrases.yaml").read_bytes())
+PHRASES: dict[str, list[str]] = yaml.safe_load(
+    (Path(__file__).parent / "phrases.yaml").read_bytes()
+)
 NOISE = 0.25  # How often a comment's tone is not the one that its label suggests.
 
 
 class Writer(random.Random):
     def sentence(self, kind: str) -> str:
-        text = re.sub(r"{(\w+)}", lambda slot: self.choice(PHRASES[slot[1]]), self.choice(PHRASES[kind]))
+        def fill(slot: re.Match[str]) -> str:
+            return (
+                str(self.randint(2, 999)) if slot[1] == "count" else self.choice(PHRASES[slot[1]])
+            )
+
+        text = re.sub(r"{(\w+)}", fill, self.choice(PHRASES[kind]))
         return text[0].upper() + text[1:]
 
     def comment(self, tone: str, *others: str) -> str:
@@ -25,7 +32,9 @@ class Writer(random.Random):
         return self.comment(label, "agree", "disagree", "none")
 
     def context(self, derails: bool, comments: int) -> list[str]:
-        return [self.comment("tense" if derails else "civil", "tense", "civil") for _ in range(comments)]
+        return [
+            self.comment("tense" if derails else "civil", "tense", "civil") for _ in range(comments)
+        ]
 
     def speaker(self) -> str:
         return self.choice(PHRASES["speakers"])

@@ -1,4 +1,4 @@
-"""A rule-based resolver: a third-person pronoun stands for a near noun phrase that agrees with it."""
+"""By rule: a third-person pronoun stands for a near noun phrase that agrees with it."""
 
 import re
 from collections.abc import Sequence
@@ -51,7 +51,9 @@ def resolve(sentences: Sequence[str]) -> list[str]:
         earlier = [mention for own in reversed(history[-SENTENCES_BACK:]) for mention in own]
         for place, (token, _) in enumerate(tokens):
             word = token.lower()
-            if word not in KINDS or not (at := re.compile(rf"\b{token}\b").search(sentence, cursor)):
+            if word not in KINDS or not (
+                at := re.compile(rf"\b{token}\b").search(sentence, cursor)
+            ):
                 continue
             following = tokens[place : place + 5]
             candidates = [own for own in reversed(mentions) if own[0] <= place] + earlier

@@ -42,10 +42,13 @@ def evaluate(tables: Path, splits: SplitSettings, measures: Path) -> None:
     for fold in range(splits.folds):
         train, test = posts[folds != fold], posts[folds == fold]
         unseen = ~content[folds == fold].isin(content[folds != fold])
-        guesses = {"tagger": train_tagger(train).predict(test["text"]), "majority": train["act"].mode()[0]}
+        guesses = {
+            "tagger": train_tagger(train).predict(test["text"]),
+            "majority": train["act"].mode()[0],
+        }
         for model, acts in guesses.items():
             right = (test["act"] == acts).astype(float)
             rows = pd.DataFrame({"model": model, "group": test["conversation_id"], "value": right})
             parts += [rows.assign(metric="accuracy"), rows[unseen].assign(metric="accuracy_unseen")]
-    where = {"experiment": "dialogue_acts", "train": "nps_chat", "test": "nps_chat", "seed": 0}
-    pd.concat(parts).assign(**where).to_parquet(measures, index=False)
+    table = pd.concat(parts).assign(experiment="dialogue_acts", train="nps_chat", test="nps_chat")
+    table.assign(seed=0).to_parquet(measures, index=False)

@@ -28,7 +28,9 @@ class Judge:
             for item, unit in zip(expressed["item"], expressed["unit"], strict=True):
                 self.units.setdefault(item, []).append(unit)
             # Only a unit that some sentence is linked to can be covered.
-            for name, own in units[units["unit"].isin(expressed["unit"])].groupby("conversation_id"):
+            for name, own in units[units["unit"].isin(expressed["unit"])].groupby(
+                "conversation_id"
+            ):
                 self.weights[name] = dict(zip(own["unit"], own["weight"], strict=True))
             for name, own in parts.groupby("conversation_id"):
                 whole = own.groupby("summary")["text"].agg(" ".join)
@@ -52,7 +54,9 @@ def run(tables: Path, scored: list[Path], predictions: Path, measures: Path) -> 
     main = pd.concat(map(pd.read_parquet, scored)).query("experiment == 'main'")
     selected = choose_by_validation(main.dropna(subset="validation")).assign(model="selected")
     parts, extracts = [selected], [("gold", 0, sentences["important"])]
-    for _, run in pd.concat([main.query("model != 'majority'"), selected]).groupby(["model", "seed"]):
+    for _, run in pd.concat([main.query("model != 'majority'"), selected]).groupby(
+        ["model", "seed"]
+    ):
         rows = sentences[["item"]].merge(run, validate="1:1")
         chosen = gold_cut(sentences, rows["score"])
         labels = np.where(chosen, "important", "unimportant")
@@ -60,7 +64,9 @@ def run(tables: Path, scored: list[Path], predictions: Path, measures: Path) -> 
         extracts.append((rows["model"][0], rows["seed"][0], pd.Series(chosen)))
     write_predictions(parts, "summarization", predictions)
     judge = Judge(tables, sentences)
-    found = [(model, seed, *own) for model, seed, chosen in extracts for own in judge.measure(chosen)]
+    found = [
+        (model, seed, *own) for model, seed, chosen in extracts for own in judge.measure(chosen)
+    ]
     table = pd.DataFrame(found, columns=["model", "seed", "group", "metric", "value"])
     where = {"experiment": "extracts", "train": tables.name, "test": tables.name}
     table.assign(**where).to_parquet(measures, index=False)

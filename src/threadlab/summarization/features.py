@@ -16,7 +16,7 @@ from threadlab.text.sentiment import sentence_sentiment
 
 def position(sentences: pd.DataFrame) -> pd.DataFrame:
     """In the turn and in the dialogue: from 0 to 1, and whether it opens or closes either."""
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, key in (("turn", "id"), ("dialogue", "conversation_id")):
         within = sentences.groupby(key)
         before, after = within.cumcount(), within.cumcount(ascending=False)
@@ -50,7 +50,9 @@ def extract(
 ) -> None:
     """Job: the features and the text they come from, as it is and with pronouns resolved."""
     sentences, tagger = read_sentences(tables), train_tagger(read_posts(nps_chat))
-    replaced = sentences.groupby("conversation_id")["text"].transform(lambda own: resolve(list(own)))
+    replaced = sentences.groupby("conversation_id")["text"].transform(
+        lambda own: resolve(list(own))
+    )
     for path, texts in ((features, sentences["text"]), (resolved, replaced)):
         described = describe(sentences.assign(text=texts), load_lexicon(dictionary), tagger)
         pd.concat([texts, described], axis=1).to_parquet(path, index=False)

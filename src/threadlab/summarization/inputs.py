@@ -13,7 +13,7 @@ Matrix = npt.NDArray[np.float64]
 
 
 class WordVectors:
-    """Centred vectors with a variance of one per dimension, on average. Row 0 is the unknown word."""
+    """Centred vectors whose entries have a variance of one. Row 0 is the unknown word."""
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:

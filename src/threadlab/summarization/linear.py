@@ -83,7 +83,9 @@ def ablate(
     """Job: the ablation, on the plain features or on those with pronouns resolved."""
     table = _with_vectors(features, vectors)
     models = {name: columns_of(table, own) for name, own in ablations(groups).items()}
-    parts = (own.assign(experiment=experiment) for own in _cross_validate(tables, models, svm, splits))
+    parts = (
+        own.assign(experiment=experiment) for own in _cross_validate(tables, models, svm, splits)
+    )
     write_predictions(parts, "summarization", predictions)
 
 
@@ -101,7 +103,11 @@ def transfer(
     table = pd.concat((_with_vectors(path, vectors) for path in features), ignore_index=True)
     # Two corpora may use the same names for different threads.
     apart = sentences.assign(group=sentences["test"] + "/" + sentences["group"])
-    models = {"svm_features": groups, "svm_embeddings": ["vectors"], "svm_categories": ["categories"]}
+    models = {
+        "svm_features": groups,
+        "svm_embeddings": ["vectors"],
+        "svm_categories": ["categories"],
+    }
     parts = []
     for target, test in sentences.groupby("test"):
         unshared = apart.iloc[training_side(apart, apart.loc[test.index])]
@@ -113,5 +119,7 @@ def transfer(
                 scores = tuner.fit(columns_of(table, own)).scores[test.index]
                 cuts = {"transfer": scores > 0, "transfer_gold_length": gold_cut(test, scores)}
                 named = {"train": source, "model": name, "fold": -1}
-                parts += [predicted(test, scores, c, experiment=e, **named) for e, c in cuts.items()]
+                parts += [
+                    predicted(test, scores, c, experiment=e, **named) for e, c in cuts.items()
+                ]
     write_predictions(parts, "summarization", predictions)

@@ -43,9 +43,11 @@ def run(tables: Path, encoder: EncoderSettings, splits: SplitSettings, predictio
 
 
 def _against(sentences: pd.DataFrame, summary: pd.DataFrame, cosines: np.ndarray) -> pd.DataFrame:
-    own = sentences[sentences["conversation_id"] == summary["conversation_id"].iloc[0]]
+    own: pd.DataFrame = sentences[
+        sentences["conversation_id"] == summary["conversation_id"].iloc[0]
+    ]
     return own.assign(
         important=own["item"].isin(" ".join(summary["sources"]).split()),
-        cosine=cosines[np.ix_(own.index, summary.index)].max(axis=1),
+        cosine=cosines[own.index][:, summary.index].max(axis=1),
         item=own["item"] + f"/summary-{summary['summary'].iloc[0]}",
     )

@@ -68,7 +68,9 @@ def run(
     """Job: every network on one corpus, with one kind of word vectors."""
     table, known = read_sentences(tables), WordVectors(vectors)
     columns, important = columns_of(pd.read_parquet(features), groups), table["important"]
-    words = [torch.tensor(known.matrix[known.lookup(t)[: settings.max_words]]) for t in table["text"]]
+    words = [
+        torch.tensor(known.matrix[known.lookup(t)[: settings.max_words]]) for t in table["text"]
+    ]
     parts = []
     fits = list(product(cross_validation(table, splits), NETWORKS, range(settings.seeds)))
     for (fold, train, test), name, seed in progress(fits, "fits"):
@@ -76,7 +78,9 @@ def run(
         if not finished.exists():
             rows, validation = hold_out(table, train, splits)
             values = torch.tensor(scale(columns, rows), dtype=torch.float32)
-            inputs = list(zip(words, values if name.endswith("_features") else values[:, :0], strict=True))
+            inputs = list(
+                zip(words, values if name.endswith("_features") else values[:, :0], strict=True)
+            )
             cnn = name.startswith("cnn_")
             model = train_network(inputs, important, rows, validation, cnn, settings, seed)
             held_out, scores = chances(model, inputs, validation), chances(model, inputs, test)

@@ -69,7 +69,9 @@ def klsum(sentences: Sentences) -> Vector:
         changed = terms(share[word], used[word] + counts.data) - now[word]
         new_mass = np.bincount(row, share[word] * (used[word] == 0), len(lengths))
         mass, length = share[used > 0].sum() + new_mass, np.maximum(used.sum() + lengths, 1)
-        return np.asarray(-now.sum() - np.bincount(row, changed, len(lengths)) - mass * np.log(length))
+        return np.asarray(
+            -now.sum() - np.bincount(row, changed, len(lengths)) - mass * np.log(length)
+        )
 
     def take(entries: slice) -> None:
         used[word[entries]] += counts.data[entries]

@@ -24,7 +24,7 @@ def read_sentences(tables: Path) -> pd.DataFrame:
 
 def predicted(sentences: pd.DataFrame, scores: Any, chosen: Any, **columns: Any) -> pd.DataFrame:
     """Rows of the predictions table; by default of `main`, trained on the same corpus."""
-    defaults = {"experiment": "main", "train": sentences["test"], "seed": 0}
+    defaults: dict[str, Any] = {"experiment": "main", "train": sentences["test"], "seed": 0}
     return sentences[["test", "group", "item"]].assign(
         label=np.where(sentences["important"], "important", "unimportant"),
         prediction=np.where(chosen, "important", "unimportant"),

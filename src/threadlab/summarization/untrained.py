@@ -29,7 +29,9 @@ def run(tables: Path, settings: RankerSettings, splits: SplitSettings, predictio
         "lexrank": partial(lexrank, threshold=settings.lexrank_threshold),
     }
     scores = {
-        (name, 0): pd.concat(pd.Series(rank(list(own)), own.index) for _, own in content).sort_index()
+        (name, 0): pd.concat(
+            pd.Series(rank(list(own)), own.index) for _, own in content
+        ).sort_index()
         for name, rank in rankers.items()
     }
     scores["lead", 0] = 1 / (1 + content.cumcount())
@@ -37,7 +39,9 @@ def run(tables: Path, settings: RankerSettings, splits: SplitSettings, predictio
     for seed in range(settings.random_seeds):
         scores["random", seed] = pd.Series(np.random.default_rng(seed).random(len(table)))
     parts = [
-        predicted(table, own, gold_cut(table, own.round(DECIMALS)), model=name, seed=seed, fold=folds)
+        predicted(
+            table, own, gold_cut(table, own.round(DECIMALS)), model=name, seed=seed, fold=folds
+        )
         for (name, seed), own in scores.items()
     ]
     for fold, train, test in cross_validation(table, splits):

@@ -155,6 +155,7 @@ class Encoder(nn.Module):
                 last = done.n == done.total
                 if last or sum(len(missing[key]) for key in shard) >= SHARD_TOKENS:
                     cache.put(shard)
-                    found |= shard
                     shard = {}
+        # Read back at the end: results that are held between batches fragment memory severalfold.
+        found |= cache.get(missing)
         return [found[key] for key in keys]

@@ -27,7 +27,9 @@ def cooccurrences(texts: Sequence[Sequence[int]], size: int, window: int) -> csr
     return counts + counts.T
 
 
-def fit_glove(counts: csr_array, dimensions: int, epochs: int, seed: int) -> npt.NDArray[np.float32]:
+def fit_glove(
+    counts: csr_array, dimensions: int, epochs: int, seed: int
+) -> npt.NDArray[np.float32]:
     """Vectors whose dot products, with two biases, approach the log counts.
 
     The counts are symmetric, so each pair is visited once an epoch, in a random direction. Pairs
@@ -44,7 +46,7 @@ def fit_glove(counts: csr_array, dimensions: int, epochs: int, seed: int) -> npt
     optimiser = torch.optim.Adam([table], lr=LEARNING_RATE, fused=True)
     for epoch in progress(range(epochs), "GloVe epochs"):
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - epoch / epochs)
-        for batch in torch.randperm(len(seen)).split(BATCH):
+        for batch in torch.split(torch.randperm(len(seen)), BATCH):
             side = torch.randint(2, (len(batch),))
             word = table.index_select(0, ends[batch, side])
             context = table.index_select(0, ends[batch, 1 - side] + size)

@@ -59,7 +59,9 @@ def read_dic(path: Path) -> Lexicon:
         raise ThreadlabError(f"{path} is not UTF-8 text: save it again as UTF-8.") from error
     if len(parts) != 3:
         raise ThreadlabError(f"{path} is not a .dic file: it needs two lines that hold only %.")
-    names = {int(n): name for n, name in re.findall(r"^\s*(\d+)[ \t]+(\S+)", parts[1], re.MULTILINE)}
+    names = {
+        int(n): name for n, name in re.findall(r"^\s*(\d+)[ \t]+(\S+)", parts[1], re.MULTILINE)
+    }
     categories: dict[str, list[str]] = {name: [] for name in names.values()}
     for line in filter(str.strip, parts[2].splitlines()):
         plain = re.sub(r"(?:\([\d ]*\)|<[^>]*>)\d+(?:/(\d+))?", r" \1", line).strip()
@@ -83,4 +85,10 @@ def load_lexicon(dictionary: Path | None = None) -> Lexicon:
         return read_dic(dictionary)
     table = (files("empath") / "data/categories.tsv").read_text(encoding="utf-8")
     topics = {name: own for name, *own in (line.split("\t") for line in table.splitlines())}
-    return Lexicon(topics | function_words())
+    # A word's own entry hides any stem, so a topic word repeats what its stem would give it.
+    grammar = {name: list(own) for name, own in function_words().items()}
+    stems = Lexicon(function_words())
+    for word in {word for own in topics.values() for word in own}:
+        for name in stems.lookup(word):
+            grammar[name].append(word)
+    return Lexicon(topics | grammar)

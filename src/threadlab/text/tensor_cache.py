@@ -37,7 +37,8 @@ class TensorCache:
 
     def get(self, keys: Collection[str]) -> dict[str, Tensor]:
         """The tensors that are stored for any of `keys`."""
-        wanted, found = set(keys), {}
+        wanted = set(keys)
+        found: dict[str, Tensor] = {}
         for shard in sorted(self.folder.glob("*.safetensors")):
             try:
                 with safe_open(shard, "pt") as header:

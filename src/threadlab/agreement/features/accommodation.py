@@ -15,7 +15,9 @@ class Accommodation(Categories):
     name = "accommodation"
 
     def describe(self, pair: Pair) -> Features:
-        return dict.fromkeys(sorted(self._habits(pair["quote"]) & self._habits(pair["response"])), 1)
+        return dict.fromkeys(
+            sorted(self._habits(pair["quote"]) & self._habits(pair["response"])), 1
+        )
 
     def _habits(self, text: str) -> set[str]:
         tags = ([tag for _, tag in sentence] for sentence in tagged(text))

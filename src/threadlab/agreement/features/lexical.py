@@ -27,8 +27,13 @@ class Lexical(FeatureGroup):
         grams = Counter(tokens + ngrams(tokens, 2))
         return {
             **{f"ngram/{gram}": count for gram, count in grams.items()},
-            **{f"opening/{' '.join(tokens[:n])}": 1 for n in range(1, min(OPENING, len(tokens)) + 1)},
+            **{
+                f"opening/{' '.join(tokens[:n])}": 1
+                for n in range(1, min(OPENING, len(tokens)) + 1)
+            },
             **Counter(f"tag/{tag}" for sentence in sentences for _, tag in sentence),
-            **{f"cue/{kind}": sum(grams[t] for t in own.split(", ")) for kind, own in TERMS.items()},
+            **{
+                f"cue/{kind}": sum(grams[t] for t in own.split(", ")) for kind, own in TERMS.items()
+            },
             "cue/question": "?" in tokens,
         }

@@ -9,7 +9,8 @@ from threadlab.text.dictionary import known_words
 from threadlab.text.tokens import LINK, WORD, straighten
 
 ACRONYMS = frozenset(
-    "afaik aka asap brb btw ftw fwiw fyi idk iirc imho imo irl jk lmao lol omg rofl smh tbh wtf".split()
+    "afaik aka asap brb btw ftw fwiw fyi idk iirc imho imo irl jk lmao "
+    "lol omg rofl smh tbh wtf".split()
 )
 PUNCTUATION = f"[{re.escape(string.punctuation)}]"
 PATTERNS = {

@@ -24,7 +24,10 @@ def read(folder: Path) -> Tables:
         prompt = f"{debate['title']}\n{texts.get(debate['description_text_id'], '')}".strip()
         utterances.append((name, f"{name}:prompt", None, debate["initiating_author_id"], prompt))
         for post in sorted(posts[name], key=lambda post: int(str(post["post_id"]))):
-            own, parent = f"{name}:{post['post_id']}", f"{name}:{post['parent_post_id'] or 'prompt'}"
+            own, parent = (
+                f"{name}:{post['post_id']}",
+                f"{name}:{post['parent_post_id'] or 'prompt'}",
+            )
             utterances.append((name, own, parent, post["author_id"], texts[post["text_id"]]))
             sides.append((own, post["discussion_stance_id"], post["response_type"]))
     return {"utterances": utterance_table(utterances), "sides": side_table(sides)}

@@ -22,7 +22,13 @@ def read(folder: Path) -> Tables:
     rows: list[Utterance] = []
     for name, comments in distinct.items():
         rows += sound_links(
-            (name, f"{name}:{key}", f"{name}:{c['parent_id']}", c["user_text"], _clean(c["content"]))
+            (
+                name,
+                f"{name}:{key}",
+                f"{name}:{c['parent_id']}",
+                c["user_text"],
+                _clean(c["content"]),
+            )
             for key, c in comments.items()
         )
     return {"utterances": utterance_table(rows)}

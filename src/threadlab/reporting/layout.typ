@@ -1,0 +1,151 @@
+// The look of every page, and the functions through which a template reads the results.
+// HTML export drops layout containers, so each function has a semantic form for that target.
+
+#let data = json(bytes(sys.inputs.data))
+#let colours = (
+  "reproduced": rgb("#d5ecd9"),
+  "contradicted": rgb("#f8d7d2"),
+  "inconclusive": rgb("#f7edcb"),
+  "not testable": rgb("#e6e6e6"),
+)
+
+#let either(web, paged) = context if target() == "html" { web() } else { paged }
+#let tag(name, class, body) = html.elem(name, attrs: (class: class), body)
+
+#let badge(verdict) = either(
+  () => tag("span", "verdict " + verdict.replace(" ", "-"), verdict),
+  box(fill: colours.at(verdict), inset: (x: 3pt), outset: (y: 2pt), radius: 2pt, verdict),
+)
+
+#let fact(name) = data.facts.at(name)
+#let parameter(path) = str(path.split(".").fold(data.parameters, (tree, key) => tree.at(key)))
+#let score(experiment, test, model, metric, train: none) = {
+  let key = (experiment, if train == none { test } else { train }, test, model, metric)
+  data.scores.at(key.join("/"), default: "(not run)").replace(" ", "\u{a0}")
+}
+#let contrast(name, left, right) = if name in data.contrasts {
+  let (verb, figures) = data.contrasts.at(name)
+  [#left #verb #right (#figures)]
+} else [#left was not compared with #right in this run]
+
+#let cell(lines) = {
+  let first = lines.first()
+  if first in colours { badge(first) } else { first }
+  for line in lines.slice(1) {
+    either(() => html.elem("small", line), [\ #text(size: 0.78em, fill: luma(70), box(line))])
+  }
+}
+
+#let tabulate(own) = either(
+  () => {
+    let row(name, cells) = html.elem("tr", cells.zip(own.numeric).map(
+      ((body, numeric)) => tag(name, if numeric { "number" } else { "text" }, body),
+    ).join())
+    tag("div", "scroll", tag("table", if own.widths == () { "scores" } else { "prose" }, {
+      html.elem("thead", row("th", own.header))
+      html.elem("tbody", own.rows.map(cells => row("td", cells.map(cell))).join())
+    }))
+  },
+  {
+    set text(size: if own.header.len() > 7 { 7.5pt } else { 8.5pt }, hyphenate: false)
+    set par(justify: false, leading: 0.4em)
+    set table.cell(breakable: false)
+    table(
+      columns: if own.widths == () { own.header.len() } else {
+        own.widths.map(share => if share == 0 { auto } else { share * 1fr })
+      },
+      align: own.numeric.map(numeric => top + if numeric { right } else { left }),
+      inset: (x: 4pt, y: 3.2pt),
+      stroke: (_, y) => if y > 1 and own.rows.at(y - 1).first() != ("",) { (top: 0.3pt + luma(205)) },
+      table.header(table.hline(stroke: 0.8pt), ..own.header.map(strong), table.hline(stroke: 0.5pt)),
+      ..own.rows.map(cells => cells.map(cell)).flatten(),
+      table.hline(stroke: 0.8pt),
+    )
+  },
+)
+
+// A numbered table or figure, which the text cites as @name.
+#let show-table(name, own) = {
+  let caption = [#own.caption Rebuild: #raw(data.command).]
+  show figure: set block(breakable: own.rows.len() > 14 or own.widths != ())
+  [#figure(tabulate(own), kind: table, caption: caption) #label(name)]
+}
+#let exhibit(name) = {
+  let own = data.exhibits.at(name)
+  if "svg" in own {
+    let picture = image(bytes(own.svg), format: "svg", alt: own.caption, width: 100%)
+    let body = either(() => tag("div", "scroll", picture), picture)
+    [#figure(body, kind: image, caption: own.caption) #label(name)]
+  } else { show-table(name, own) }
+}
+
+#let page-of(title, subtitle, body) = context {
+  set document(title: title, author: "threadlab", date: none)
+  set text(lang: "en", region: "gb")
+  show figure.where(kind: table): set figure.caption(position: top)
+  if target() == "html" {
+    html.elem("style", read("style.css"))
+    html.elem("main", {
+      html.elem("h1", title)
+      tag("p", "subtitle", subtitle)
+      if data.notice != none { tag("p", "notice", data.notice) }
+      body
+    })
+  } else {
+    let notice = if data.notice != none { align(center, text(fill: rgb("#a02818"), strong(data.notice))) }
+    set page(paper: "a4", margin: (x: 2cm, y: 2.2cm), numbering: "1", header: notice)
+    set text(size: 10.5pt)
+    set par(justify: true)
+    show heading: set block(above: 1.4em, below: 0.8em)
+    show figure: set block(spacing: 1.4em)
+    show figure.caption: it => block(sticky: it.kind == table, width: 100%, align(left, text(size: 9pt, it)))
+    show link: set text(fill: rgb("#16324f"))
+    align(center, par(justify: false)[#text(size: 18pt, strong(title)) \ #v(0.2em) #subtitle])
+    body
+  }
+}
+
+#let paper(title, abstract, body) = page-of(
+  title,
+  [A threadlab replication, generated from a run at the #raw(fact("scale")) scale],
+  {
+    heading(numbering: none)[Abstract]
+    abstract
+    set heading(numbering: "1.1")
+    body
+  },
+)
+
+#let evidence = [
+  Every fold keeps whole groups of related items on one side, and vocabularies, scaling, thresholds
+  and early stopping are fitted on the training side alone. A score is the mean over seeds on the
+  pooled test folds. Brackets hold #fact("level") intervals from #fact("draws") bootstrap
+  resamples of groups and seeds together, and differences are paired on those resamples.
+]
+
+#let claims = [
+  = Verdicts
+
+  Each claim's test was fixed as data before its result was seen. A claim with several comparisons
+  needs all of them to hold, "about" is an equivalence test, and Holm's correction runs over the
+  whole study, so a difference that is clear alone can be inconclusive here. @verdicts gives the
+  evidence.
+
+  #list(..data.claims.map(own => [*#own.id.* #emph(own.claim) This is #own.finding.]))
+
+  #exhibit("verdicts")
+]
+
+#let closing = [
+  = Compute and provenance
+
+  The study's jobs took #fact("minutes") minutes in all on this hardware: #fact("hardware").
+  @compute splits that time by rule. @provenance records the code and the data, and @parameters
+  the settings.
+
+  #exhibit("compute")
+  #exhibit("provenance")
+  #exhibit("parameters")
+
+  #bibliography("references.yaml", title: [References], style: "apa")
+]

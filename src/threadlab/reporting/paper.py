@@ -1,0 +1,88 @@
+"""Writing one study's tables, figures and paper."""
+
+import importlib
+import json
+from pathlib import Path
+from typing import Any
+
+from threadlab.evaluation.settings import EvaluationSettings
+from threadlab.reporting import standard_tables, wording
+from threadlab.reporting.charts import as_svg
+from threadlab.reporting.exhibits import Exhibit, Table
+from threadlab.reporting.results import Results, read_table
+from threadlab.reporting.table_files import as_csv, as_data, as_latex
+from threadlab.reporting.typesetting import typeset
+
+
+def _write_exhibit(exhibit: Exhibit, tables: Path, figures: Path) -> dict[str, Any]:
+    if isinstance(exhibit, Table):
+        (tables / f"{exhibit.name}.csv").write_text(as_csv(exhibit), encoding="utf-8")
+        (tables / f"{exhibit.name}.tex").write_text(as_latex(exhibit), encoding="utf-8")
+        return as_data(exhibit)
+    svg = as_svg(exhibit.figure)
+    (figures / f"{exhibit.name}.svg").write_text(svg, encoding="utf-8")
+    return {"caption": exhibit.caption, "svg": svg}
+
+
+def _claims(results: Results) -> list[dict[str, str]]:
+    by_claim = results.claims.groupby(results.claims["id"].str.partition("/")[0], sort=False)
+    return [
+        {"id": str(name), "claim": rows["claim"].iloc[0], "finding": wording.finding(rows)}
+        for name, rows in by_claim
+    ]
+
+
+def write(
+    study: str,
+    scores: Path,
+    claims: Path,
+    evidence: Path,
+    predictions: Path,
+    beside: Path,
+    evaluation: EvaluationSettings,
+    rebuilt: bool,
+    pdf: Path,
+    html: Path,
+    tables: Path,
+    figures: Path,
+    texts: Path | None = None,
+) -> None:
+    """Job: `papers/<study>.py` makes the exhibits and facts that `papers/<study>.typ` speaks of."""
+    own = importlib.import_module(f"threadlab.reporting.papers.{study}")
+    frames = read_table(scores), read_table(claims), read_table(evidence)
+    results = Results(study, *frames, predictions, beside, texts)
+    record = results.record
+    standard = (
+        standard_tables.verdicts,
+        standard_tables.compute,
+        standard_tables.provenance,
+        standard_tables.parameters,
+    )
+    tables.mkdir()
+    figures.mkdir()
+    exhibits = [make(results) for make in (*own.EXHIBITS, *standard)]
+    written = {one.name: _write_exhibit(one, tables, figures) for one in exhibits}
+    # What the front page repeats.
+    headline = {"table": written["main"], "figure": {"caption": written["comparison"]["caption"]}}
+    (tables / "headline.json").write_text(json.dumps(headline) + "\n", encoding="utf-8")
+    contrasts = results.evidence[~results.evidence["id"].isin(results.claims["id"])]
+    facts = {
+        "tally": wording.tally(results.claims),
+        "level": f"{evaluation.level:.0%}",
+        "draws": f"{evaluation.draws:,}",
+        "folds": str(record["parameters"]["splits"]["folds"]),
+        "scale": record["scale"],
+        "hardware": standard_tables.hardware(record),
+        "minutes": f"{sum(rule['seconds'] for rule in record['compute']) / 60:.0f}",
+    }
+    data = {
+        "notice": wording.SAMPLE_NOTICE if record["scale"] == "sample" else None,
+        "command": "./reproduce reports" if rebuilt else f"{record['command']} -- {study}",
+        "exhibits": written,
+        "scores": {"/".join(key): f"{n.text} {n.interval}" for key, n in results.numbers.items()},
+        "contrasts": {row["id"]: wording.contrast(row) for row in contrasts.to_dict("records")},
+        "claims": _claims(results),
+        "facts": facts | own.facts(results),
+        "parameters": results.parameters,
+    }
+    typeset(own.SOURCE, data, pdf, html)

@@ -1,0 +1,370 @@
+"""Tables and figures of the agreement paper."""
+
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from threadlab.agreement import plan
+from threadlab.agreement.settings import GROUP_NAMES
+from threadlab.predictions import LABELS
+from threadlab.reporting import charts, standard_tables
+from threadlab.reporting.exhibits import Chart, Entry, Number, Table, count
+from threadlab.reporting.results import Results
+
+SOURCE = Path(__file__).parent / "agreement.typ"
+CLASSES = LABELS["agreement"]
+BASELINES = ["majority", "random", "length", "none_rule"]
+# The study's figures, from its slides, for these training and test corpora.
+STUDY_COLUMNS = [
+    ("abcd", "abcd"),
+    ("iac", "iac"),
+    ("abcd", "iac"),
+    ("iac", "awtp"),
+    ("abcd", "awtp"),
+]
+PUBLISHED = {
+    "ngram": [0.409, 0.327, 0.303, 0.341, 0.267],
+    "response": [0.508, 0.319, 0.292, 0.330, 0.393],
+    "structure": [0.692, 0.542, 0.558, 0.314, 0.373],
+    "accommodation": [0.594, 0.331, 0.336, 0.318, 0.361],
+    "structure_accommodation": [0.752, 0.543, 0.569, 0.357, 0.439],
+    "all": [0.769, 0.542, 0.518, 0.387, 0.437],
+    "best": [0.776, 0.578, 0.567, 0.361, 0.444],
+}
+ORDER = [*BASELINES, *PUBLISHED]
+MARKS = (
+    "Without threads on either side, a model that needs structure is not run, and † marks one that "
+    "goes without that group."
+)
+EXCERPT = 240
+
+
+def _with_abcd(results: Results) -> bool:
+    return results.parameters["abcd"] is not None
+
+
+def _cell(results: Results, experiment: str, train: str, test: str, model: str) -> Entry:
+    column = train.replace("createdebate", "abcd"), test.replace("createdebate", "abcd")
+    figures = PUBLISHED.get(model) if experiment == "main" and column in STUDY_COLUMNS else None
+    threads = plan.DATASETS[train].threads and plan.DATASETS[test].threads
+    return results.score(
+        experiment,
+        (train, test),
+        model,
+        "macro_f1",
+        published=figures and figures[STUDY_COLUMNS.index(column)],
+        mark="†" if model in ("all", "best") and not threads else "",
+    )
+
+
+def _study_columns(results: Results) -> list[tuple[str, str]]:
+    abcd = "abcd" if _with_abcd(results) else "createdebate"
+    return [
+        (train.replace("abcd", abcd), test.replace("abcd", abcd)) for train, test in STUDY_COLUMNS
+    ]
+
+
+def statistics(results: Results) -> Table:
+    rows: list[list[Entry]] = [
+        [
+            own["dataset"],
+            *(count(own[key]) for key in ("pairs", "groups", *CLASSES, "words")),
+            "no threads" if pd.isna(own["rule_none"]) else Number(own["rule_none"]),
+            count(own["shared"]),
+        ]
+        for own in results.table("statistics").to_dict("records")
+    ]
+    return Table(
+        "statistics",
+        "The data sets. Words is the response's median length; Rule is the share of pairs whose "
+        "quote is the root or the responder's own; Shared pairs have text in common with another "
+        "corpus, and are left out of training for the other corpora.",
+        ["Data set", "Pairs", "Groups", "Agree", "Disagree", "None", "Words", "Rule", "Shared"],
+        rows,
+    )
+
+
+def deviations(results: Results) -> Table:
+    abcd = (
+        "The full corpus, and the CreateDebate debates of IAC v2" if _with_abcd(results) else None
+    )
+    lexicon = "The user's dictionary" if results.record["parameters"]["liwc"] else None
+    return standard_tables.deviations(
+        (
+            "ABCD",
+            abcd or "The CreateDebate debates of IAC v2, labelled by ABCD's rule",
+            "ABCD is not among the pinned corpora",
+        ),
+        (
+            "IAC's table from ratings to posts",
+            "A reconstruction by text matching, unchecked against the original",
+            "The table is not among the pinned files",
+        ),
+        (
+            "AWTP posts in threads",
+            "AWTP sentence pairs without threads",
+            "Only this form is public here",
+        ),
+        (
+            "One split by discussion",
+            "Cross-validation by discussion",
+            "Every pair is tested, which narrows the intervals",
+        ),
+        (
+            "Balanced training classes",
+            "Class weights, with a fixed penalty",
+            "No pair is thrown away",
+        ),
+        (
+            "LIWC",
+            lexicon or "Our function-word lists and Empath's categories",
+            "LIWC is proprietary",
+        ),
+        (
+            "Its lists of cue terms",
+            "Model-written lists of the same lengths",
+            "The lists were not available to us",
+        ),
+        (
+            "Its opinion system",
+            "Tag-pattern phrases, scored by the VADER and TextBlob lexicons",
+            "The system was not available to us",
+        ),
+        (
+            "Guo and Diab's sentence model",
+            "Latent semantic analysis of Wikipedia talk pages",
+            "It needs no download and sees no test text",
+        ),
+        (
+            "N-grams",
+            "Words and word pairs, and the response's opening words",
+            "The slides do not say which",
+        ),
+        (
+            "Groups chosen on development data",
+            "One backward pass over the groups, inside each training side",
+            "The slides do not give the search",
+        ),
+    )
+
+
+def main(results: Results) -> Table:
+    columns = _study_columns(results)
+    return Table(
+        "main",
+        "Mean F1 over the three classes, by training → test corpus, with the study's figures below "
+        f"ours. They are not comparable where createdebate stands for ABCD, or on AWTP. {MARKS}",
+        ["Model", *(f"{train} → {test}" for train, test in columns)],
+        [
+            [model, *(_cell(results, "main", *column, model) for column in columns)]
+            for model in results.models("main", ORDER)
+        ],
+    )
+
+
+def comparison(results: Results) -> Chart:
+    models = results.models("main", ORDER)
+    corpora = [name for name in plan.trained(_with_abcd(results)) if plan.DATASETS[name].three_way]
+    panels = {c: {"ours": [_cell(results, "main", c, c, m) for m in models]} for c in corpora}
+    caption = (
+        "Mean F1 within each corpus, with intervals. Crosses are the published figures; those on "
+        "createdebate are for the full ABCD."
+    )
+    return Chart("comparison", caption, charts.dots(models, panels, "mean F1"))
+
+
+def _grid(results: Results, experiment: str, name: str, caption: str) -> Table:
+    with_abcd, rows = _with_abcd(results), []
+    tests = [
+        t for t in plan.tested(with_abcd) if experiment == "two_way" or plan.DATASETS[t].three_way
+    ]
+    for train in plan.trained(with_abcd):
+        if experiment == "two_way" or plan.DATASETS[train].three_way:
+            for model in results.models(experiment, ORDER):
+                cells = (_cell(results, experiment, train, test, model) for test in tests)
+                rows.append([train, model, *(_unpublished(cell) for cell in cells)])
+    return Table(name, f"{caption} {MARKS}", ["Trained on", "Model", *tests], rows)
+
+
+def _unpublished(cell: Entry) -> Entry:
+    return cell if isinstance(cell, str) else replace(cell, published=None)
+
+
+def three_way(results: Results) -> Table:
+    return _grid(results, "main", "three-way", "The whole three-way grid: mean F1 by test corpus.")
+
+
+def two_way(results: Results) -> Table:
+    caption = "Agree against disagree, trained and tested without the none pairs: mean F1."
+    return _grid(results, "two_way", "two-way", caption)
+
+
+def learning_curves(results: Results) -> Chart:
+    panels: dict[str, dict[str, list[tuple[float, Entry]]]] = {}
+    for own in results.table("sizes").sort_values("pairs").to_dict("records"):
+        score = results.score("curve", (own["train"], own["test"]), own["model"], "macro_f1")
+        series = panels.setdefault(f"tested on {own['test']}", {})
+        series.setdefault(f"trained on {own['train']}", []).append((own["pairs"], score))
+    caption = "Learning curves, with intervals. On awtp the models go without thread structure."
+    return Chart("curves", caption, charts.curves(panels, "training pairs", "mean F1", log=True))
+
+
+def _within(results: Results) -> list[tuple[str, str]]:
+    own = [name for name in plan.trained(_with_abcd(results)) if plan.DATASETS[name].three_way]
+    return [*((name, name) for name in own), ("iac", "awtp")]
+
+
+def _title(train: str, test: str) -> str:
+    return test if train == test else f"{train} → {test}"
+
+
+def per_class(results: Results) -> Table:
+    metrics = ("precision", "recall", "f1")
+    rows = [
+        [
+            _title(*corpus),
+            label,
+            *(results.score("main", corpus, "best", f"{m}_{label}") for m in metrics),
+        ]
+        for corpus in _within(results)
+        for label in CLASSES
+    ]
+    header = ["Corpus", "Class", "Precision", "Recall", "F1"]
+    return Table("classes", "The scores of best, class by class.", header, rows)
+
+
+def confusion(results: Results) -> Chart:
+    where = [("experiment", "==", "main"), ("model", "==", "best")]
+    rows = pd.read_parquet(results.predictions, filters=where).groupby(["train", "test"])
+    panels = {
+        _title(*corpus): pd.crosstab(own["label"], own["prediction"])
+        .reindex(index=CLASSES, columns=CLASSES, fill_value=0)
+        .to_numpy()
+        for corpus in _within(results)
+        for own in [rows.get_group(corpus)]
+    }
+    caption = "Confusion matrices of best: each row's shares, and the number of pairs."
+    return Chart("confusion", caption, charts.confusions(panels, CLASSES))
+
+
+def selection(results: Results) -> Table:
+    chosen = results.table("selected").query("train == test")
+    rows: list[list[Entry]] = [
+        [str(corpus), *(count((own["group"] == group).sum()) for group in GROUP_NAMES)]
+        for corpus, own in chosen.groupby("test", sort=False)
+    ]
+    caption = "The number of folds in which development data kept each group for best."
+    return Table("selection", caption, ["Corpus", *GROUP_NAMES], rows)
+
+
+def sensitivity(results: Results) -> Table:
+    labellings = {
+        "main": "Crowd labels",
+        "none_added": "With unrated none",
+        "none_by_rule": "None by rule only",
+    }
+    rows = [
+        [model, _cell(results, "main", "iac", "iac", model)]
+        + [results.score(own, "iac", model, "macro_f1") for own in list(labellings)[1:]]
+        for model in results.models("none_added", ORDER)
+    ]
+    caption = "Mean F1 on IAC's post pairs under three labellings of none."
+    return Table("sensitivity", caption, ["Model", *labellings.values()], rows)
+
+
+def label_noise(results: Results) -> Table:
+    rows = pd.read_parquet(results.predictions, filters=[("experiment", "==", "label_noise")])
+    meant = {"supported": "agree", "disputed": "disagree", "clarified": "none"}
+    return Table(
+        "noise",
+        "The side rule's label against what the poster said the reply was for, on createdebate. "
+        "Matched is the share to which the rule gives the corresponding label.",
+        ["The poster", *(f"Rule: {label}" for label in CLASSES), "Matched"],
+        [
+            [
+                intent,
+                *(
+                    count(((rows["label"] == label) & (rows["prediction"] == own)).sum())
+                    for own in CLASSES
+                ),
+                results.score("label_noise", "createdebate", "side_rule", f"recall_{label}"),
+            ]
+            for intent, label in meant.items()
+        ],
+    )
+
+
+def heaviest(results: Results) -> Table:
+    def named(own: pd.DataFrame) -> str:
+        features = own["feature"].str.replace(r"^lexical/|count/|shared/", "", regex=True)
+        return "; ".join(
+            f"{name} ({w:.2f})" for name, w in zip(features, own["weight"], strict=True)
+        )
+
+    groups = results.table("weights").groupby(["dataset", "label"], sort=False)
+    return Table(
+        "heaviest",
+        "The heaviest features of each class, in a model of all the groups and all the pairs. User "
+        "names and words outside the dictionary are filtered out.",
+        ["Corpus", "Class", "Features and weights"],
+        [[str(dataset), str(label), named(own)] for (dataset, label), own in groups],
+        [0, 0, 1],
+    )
+
+
+def mistakes(results: Results) -> Table:
+    found, header = results.table("mistakes"), ["Corpus", "Pair", "Label", "Predicted", "Score"]
+    rows: list[list[Entry]] = [
+        [own["test"], own["item"], own["label"], own["prediction"], Number(own["score"], digits=2)]
+        for own in found.to_dict("records")
+    ]
+    caption = "The surest mistake of best of each kind."
+    if results.texts is None:
+        return Table(
+            "mistakes", f"{caption} The paper of a local run shows the text.", header, rows
+        )
+    texts = found.merge(pd.read_parquet(results.texts))[["quote", "response"]]
+    for row, both in zip(rows, texts.to_numpy(), strict=True):
+        row += [textwrap.shorten(text, EXCERPT, placeholder="…") for text in both]
+    caption += " This table holds corpus text: do not publish it."
+    return Table("mistakes", caption, [*header, "Quote", "Response"], rows, [0, 0, 0, 0, 0, 1, 1])
+
+
+def facts(results: Results) -> dict[str, str]:
+    published = PUBLISHED["structure"][STUDY_COLUMNS.index(("iac", "iac"))]
+    near = [
+        name
+        for name, experiment in (("first", "none_added"), ("second", "none_by_rule"))
+        if isinstance(own := results.score(experiment, "iac", "structure", "macro_f1"), Number)
+        and (own.high or 0) >= published
+    ]
+    reach = {
+        0: "Neither labelling lifts",
+        1: f"The {''.join(near)} labelling lifts",
+        2: "Both labellings lift",
+    }
+    return {
+        "structure_abcd": f"{PUBLISHED['structure'][0]:.3f}",
+        "structure_iac": f"{published:.3f}",
+        "explained": f"{reach[len(near)]} structure to the published figure or past it",
+    }
+
+
+EXHIBITS = [
+    statistics,
+    deviations,
+    main,
+    comparison,
+    three_way,
+    two_way,
+    learning_curves,
+    per_class,
+    confusion,
+    selection,
+    sensitivity,
+    label_noise,
+    heaviest,
+    mistakes,
+]

@@ -1,0 +1,120 @@
+#import "../layout.typ": *
+#let mean(corpus, model, experiment: "main") = score(experiment, corpus, model, "macro_f1")
+#show: paper.with([Does thread structure reveal agreement?])[
+  We replicate #cite(<rosenthal>, form: "prose"), who label a reply as agreeing with the post that
+  it answers, disagreeing, or neither, and who credit thread structure and accommodation with most
+  of their score. With the feature groups chosen on development data, we reach a mean F1 of
+  #mean("createdebate", "best") on debates labelled by side and #mean("iac", "best") on
+  crowd-rated forum posts. On the debates, a rule that only applies the definition of _none_ and
+  otherwise tosses a coin gets #mean("createdebate", "none_rule"). In all, #fact("tally").
+]
+
+= Question and method
+
+Does the shape of a conversation tell whether a response agrees with its quote, beyond what the
+response's own words tell? The study trains logistic regression on balanced classes, tests it at
+the natural balance, and reports the mean of the three classes' F1. Our account of it comes from
+the authors' slides; their paper and code were not available to us.
+
+There are seven feature groups. _Structure_: whether the quote is the root or has the same author,
+and the response's depth and number of sentences. _Lexical_: n-grams, tags, cue terms and
+questions. _Style_: capitals, punctuation, emoticons and the like. _Categories_: counts from a
+lexicon. _Opinion_: subjective and polar phrases. _Similarity_: sentences and phrases that the two
+posts share at a cosine of #parameter("similarity.threshold"). _Accommodation_: tag sequences,
+style features and categories that both posts use. `response` has the n-grams, tags, categories
+and style; `best` has the groups that development data keeps.
+
+We use #fact("folds") folds by discussion. #evidence
+
+= Data
+
+@statistics lists the data sets. `createdebate` is from the second Internet Argument Corpus
+@abbott, labelled by the study's rule: the same side agrees, different sides disagree, and a reply
+to the root or to oneself is _none_. `iac_spans` holds the quote and response spans that crowd
+workers rated in the first Internet Argument Corpus @walker; a rating within
+#parameter("neutral_band") of zero is _none_. `iac` gives each pair of whole posts its spans'
+majority label, without inline quotations. `awtp` @andreas and `abcd_pairs` @rosenthal are text
+pairs as #cite(<lei>, form: "prose") published them. None of these states a licence, so we
+redistribute none of their text.
+
+#exhibit("statistics")
+
+= Deviations from the study
+
+@deviations lists what differs. The first row matters most.
+
+#exhibit("deviations")
+
+= Results
+
+== The comparison
+
+@main sets our scores beside the study's, and @comparison shows those within a corpus. On the
+rated spans, #contrast("best_over_ngram")[`best`][n-grams alone]. @selection shows how steady the
+choice of groups is. @three-way and @two-way, at the end, give every pairing of corpora.
+
+#exhibit("main")
+#exhibit("comparison")
+#exhibit("selection")
+
+== How much is the definition of _none_?
+
+Where labels come from sides, _none_ is defined by two of the structure features. `none_rule`
+applies that definition and tosses a coin for the rest, and gets
+#mean("createdebate", "none_rule"), against #fact("structure_abcd") published for structure on
+ABCD. Here #contrast("structure_over_rule")[`structure`][that rule], and
+#contrast("best_over_rule")[`best`][it]. With the _none_ pairs taken out, structure gets
+#mean("createdebate", "structure", experiment: "two_way") and the response's features
+#mean("createdebate", "response", experiment: "two_way").
+
+== Structure on IAC
+
+With the crowd's labels, structure gets #mean("iac", "structure") on IAC, against
+#fact("structure_iac") published. Not every reply was rated, and the study may have counted root
+and same-author replies as _none_, as in ABCD. @sensitivity tries two such labellings. The first
+adds the unrated replies of that kind; the second also makes them the only _none_. Under the
+first, #contrast("none_added")[structure][the response's features]; under the second,
+#contrast("none_by_rule")[it][them]. #fact("explained"). This shows what a labelling can do; it
+cannot show which one the study used.
+
+#exhibit("sensitivity")
+
+== How noisy are labels from sides?
+
+CreateDebate's posters say whether they support, dispute or clarify a post. @noise holds the rule
+against that. Where both the rule and the poster take a side, they match at a rate of
+#score("label_noise_sided", "createdebate", "side_rule", "accuracy"), with a κ of
+#score("label_noise_sided", "createdebate", "side_rule", "kappa"). Of the replies that the rule
+then calls agreement, a share of
+#score("label_noise_sided", "createdebate", "side_rule", "precision_agree") were meant as support.
+
+#exhibit("noise")
+
+== Training data, classes and mistakes
+
+@curves gives the study's three learning curves. @classes and @confusion break the scores down by
+class, @heaviest lists what the model leans on, and @mistakes where it is surest and wrong.
+
+#exhibit("curves")
+#exhibit("classes")
+#exhibit("confusion")
+#exhibit("heaviest")
+#exhibit("mistakes")
+
+#claims
+
+= Limitations
+
+`createdebate` is a small share of ABCD's size, all on gun control, and one debate holds much of
+it, so its intervals are wide and it cannot stand for a large training set. The links from IAC's
+ratings to its posts are a reconstruction. The quote of a rated span is often not the post that the
+forum records as its parent, and depth follows the recorded parent. Our lexicons, phrases and
+similarity model are stand-ins. Untuned first measurements on all folds of `iac_spans` and
+`abcd_pairs` were known before the features were designed, and suggested the opening words.
+
+= The whole grid
+
+#exhibit("three-way")
+#exhibit("two-way")
+
+#closing

@@ -1,0 +1,336 @@
+"""Tables and figures of the derailment paper."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from threadlab.derailment.plan import OFFICIAL, training_corpus
+from threadlab.reporting import charts, standard_tables
+from threadlab.reporting.exhibits import Chart, Entry, Number, Table, count
+from threadlab.reporting.results import Results
+from threadlab.reporting.wording import listing
+
+SOURCE = Path(__file__).parent / "derailment.typ"
+VARIANTS = [
+    "hierarchical_base",
+    "hierarchical_multi",
+    "hierarchical_full",
+    "hierarchical_full_tuned",
+]
+ORDER = [
+    "majority",
+    "random",
+    "length",
+    "bag_of_words",
+    "handcrafted",
+    "craft",
+    "concatenation",
+    *VARIANTS,
+]
+# ConvoKit's leaderboard: accuracy and F1 on the official test splits.
+LEADERBOARD = [
+    ("Wikipedia", "CRAFT", 0.648, 0.665),
+    ("Wikipedia", "RoBERTa-base, fine-tuned", 0.676, 0.695),
+    ("Wikipedia", "Gemma 2 9B", 0.692, 0.709),
+    ("ChangeMyView", "CRAFT", 0.626, 0.652),
+    ("ChangeMyView", "RoBERTa-base, fine-tuned", 0.669, 0.689),
+]
+
+
+def _tests(results: Results) -> list[str]:
+    return list(dict.fromkeys(results.parameters["tests"]))
+
+
+def _score(
+    results: Results, experiment: str, test: str, model: str, metric: str, digits: int = 3
+) -> Entry:
+    return results.score(experiment, (training_corpus(test), test), model, metric, digits=digits)
+
+
+def _ran(results: Results, experiment: str, test: str) -> list[str]:
+    scores = results.scores.query("experiment == @experiment and test == @test")
+    return [model for model in results.models(experiment, ORDER) if model in set(scores["model"])]
+
+
+def statistics(results: Results) -> Table:
+    rows: list[list[Entry]] = [
+        [
+            own["test"],
+            own["part"],
+            *(count(own[key]) for key in ("conversations", "groups")),
+            "unlabelled" if pd.isna(own["derailing"]) else Number(own["derailing"]),
+            Number(own["comments"], digits=1),
+            count(own["words"]),
+        ]
+        for own in results.table("statistics").to_dict("records")
+    ]
+    caption = (
+        "The conversations, with their mean numbers of comments and words. Titles are not comments."
+    )
+    header = ["Test", "Part", "Conversations", "Groups", "Derailing", "Comments", "Words"]
+    return Table("statistics", caption, header, rows)
+
+
+def _encoder(settings: dict[str, Any]) -> str:
+    own, trained = settings["encoder"], settings["trainable_layers"]
+    part = f"The lowest {own['layers']} layers of " if own["layers"] else ""
+    state = f"with {trained} layers trained" if trained else "frozen"
+    return f"{part}{own['name']}, {state}, over {own['max_tokens']} tokens"
+
+
+def deviations(results: Results) -> Table:
+    own, corpora = results.parameters, ", ".join(_tests(results))
+    official = set(_tests(results)) <= set(OFFICIAL)
+    return standard_tables.deviations(
+        (
+            "The two official CGA corpora",
+            corpora,
+            "No deviation"
+            if official
+            else "The official corpora are not pinned; a user can switch them on",
+        ),
+        ("RoBERTa-base, fine-tuned", _encoder(own["hierarchical"]), "The run's compute budget"),
+        (
+            "Its losses and hyperparameters",
+            "Ours, as this paper states them",
+            "They were not available to us",
+        ),
+        (
+            "Pretraining on reply trees",
+            "On the training split"
+            if official
+            else "On other threads, from Wikipedia and a debate forum",
+            "No deviation" if official else "Our labelled conversations have no trees",
+        ),
+        (
+            "CRAFT, pretrained on a very large corpus",
+            "A small CRAFT, pretrained on the same few threads",
+            "Far less text is at hand, so this baseline is a weak one",
+        ),
+        (
+            "A fine-tuned encoder over the joined context",
+            _encoder(own["concatenation"]),
+            "Every prefix is a text of its own, which is costly",
+        ),
+        (
+            "Politeness and prompt features from parses",
+            "Patterns of our own, and clusters of sentence openings",
+            "No parser installs with pip",
+        ),
+    )
+
+
+def main(results: Results) -> Table:
+    tests = _tests(results)
+    return Table(
+        "main",
+        "Accuracy per conversation. Training encoder layers is costly, so the tuned model is run "
+        "only on the tests that the parameters name.",
+        ["Model", *tests],
+        [
+            [model, *(_score(results, "main", test, model, "accuracy") for test in tests)]
+            for model in results.models("main", ORDER)
+        ],
+    )
+
+
+def comparison(results: Results) -> Chart:
+    models = results.models("main", ORDER)
+    panels = {
+        test: {
+            name: [_score(results, "main", test, model, name.lower()) for model in models]
+            for name in ("Accuracy", "AUROC")
+        }
+        for test in _tests(results)
+    }
+    caption = "Accuracy and AUROC per conversation, with intervals. The dotted line is chance."
+    return Chart("comparison", caption, charts.dots(models, panels, "score", reference=0.5))
+
+
+def metrics(results: Results) -> Table:
+    names = {
+        "precision": "Precision",
+        "recall": "Recall",
+        "f1": "F1",
+        "auroc": "AUROC",
+        "false_positive_rate": "False positives",
+    }
+    rows = [
+        [test, model, *(_score(results, "main", test, model, metric) for metric in names)]
+        for test in _tests(results)
+        for model in _ran(results, "main", test)
+    ]
+    caption = "The other metrics, per conversation. With no alarm, precision counts as zero."
+    return Table("metrics", caption, ["Test", "Model", *names.values()], rows)
+
+
+def leaderboard(results: Results) -> Table:
+    return Table(
+        "leaderboard",
+        "Published on ConvoKit's leaderboard for the official test splits, and so not comparable "
+        "with any other cut. These are not the study's figures.",
+        ["Corpus", "Model", "Accuracy", "F1"],
+        [
+            [corpus, model, Number(accuracy), Number(f1)]
+            for corpus, model, accuracy, f1 in LEADERBOARD
+        ],
+    )
+
+
+def subsets(results: Results) -> Table:
+    columns = {
+        "wiki_thinned, with a comment": ("with_comments", "wiki_thinned"),
+        "cmv_ad_hominem, no delta mentioned": ("no_delta", "cmv_ad_hominem"),
+    }
+    rows = [
+        [model, *(_score(results, *own, model, "accuracy") for own in columns.values())]
+        for model in results.models("main", ORDER)
+        if model != "hierarchical_full_tuned"
+    ]
+    caption = "Accuracy without the conversations that are a title alone, or that mention a delta."
+    return Table("subsets", caption, ["Model", *columns], rows)
+
+
+def prefix_training(results: Results) -> Table:
+    steps = {
+        "Whole contexts": ("main", "hierarchical_base"),
+        "Prefixes (α = 0)": ("alpha", "alpha_0"),
+        "With distance": ("main", "hierarchical_multi"),
+        "With pretraining": ("main", "hierarchical_full"),
+    }
+    rows = [
+        [test, metric, *(_score(results, e, test, model, metric) for e, model in steps.values())]
+        for test in _tests(results)
+        for metric in ("accuracy", "auroc")
+    ]
+    caption = "The hierarchical model, one addition at a time."
+    return Table("steps", caption, ["Test", "Metric", *steps], rows)
+
+
+def alpha(results: Results) -> Chart:
+    sweep = results.parameters["sweep"]
+    panels = {
+        test: {
+            name: [
+                (a, _score(results, "alpha", test, f"alpha_{a:g}", name.lower()))
+                for a in sorted(sweep["alphas"])
+            ]
+            for name in ("Accuracy", "AUROC")
+        }
+        for test in _tests(results)
+        if test in sweep["tests"]
+    }
+    caption = "The multi-task model against α, the weight of the distance loss, with intervals."
+    return Chart("alpha", caption, charts.curves(panels, "α", "score"))
+
+
+def comments_seen(results: Results) -> Chart:
+    names = results.scores["experiment"].str.extract(r"^seen_(\d+)$")[0].dropna()
+    seen = sorted(set(map(int, names)))
+    panels = {
+        test: {
+            model: [(n, _score(results, f"seen_{n}", test, model, "auroc")) for n in seen]
+            for model in results.models("seen_1", ORDER)
+        }
+        for test in _tests(results)
+    }
+    caption = (
+        "AUROC of the score after each comment, with intervals. Each panel follows one fixed set "
+        "of conversations: those that reach its last point."
+    )
+    return Chart("seen", caption, charts.curves(panels, "comments seen", "AUROC"))
+
+
+def early_warning(results: Results) -> Table:
+    columns = {
+        "comments_seen": ("Seen", 2),
+        "comments_left": ("Left", 2),
+        "early_warnings": ("Before the fifth", 3),
+        "short_anyway": ("That short anyway", 3),
+        "recovery": ("Recovery", 3),
+    }
+
+    def cell(test: str, model: str, metric: str) -> Entry:
+        own = _score(results, "main", test, model, metric, columns[metric][1])
+        return own if isinstance(own, Number) else "no correct alarm"
+
+    return Table(
+        "warnings",
+        "Correct alarms: the comments seen and left at the first one, and the share that come "
+        "before a fifth comment is seen, beside the share of derailing contexts that never have "
+        "five. Recovery is the civil less the derailing conversations whose alarm has ended by "
+        "the last comment, as a share of all.",
+        ["Test", "Model", *(name for name, _ in columns.values())],
+        [
+            [test, model, *(cell(test, model, metric) for metric in columns)]
+            for test in _tests(results)
+            for model in _ran(results, "main", test)
+            if model in ("bag_of_words", "craft", *VARIANTS)
+        ],
+    )
+
+
+def truncation(results: Results) -> Table:
+    own = results.parameters
+    limits = {
+        "main": own["hierarchical"]["encoder"]["max_tokens"],
+        "truncation": own["truncation"]["max_tokens"],
+    }
+    rows = [
+        [
+            test,
+            count(limit),
+            *(_score(results, e, test, "hierarchical_multi", m) for m in ("accuracy", "auroc")),
+        ]
+        for test in [test for test in _tests(results) if test in own["truncation"]["tests"]]
+        or _tests(results)[:1]
+        for e, limit in limits.items()
+    ]
+    caption = "The multi-task model, trained and tested with utterances cut at two lengths."
+    return Table("truncation", caption, ["Test", "Tokens", "Accuracy", "AUROC"], rows)
+
+
+def pretraining(results: Results) -> Table:
+    sources = results.scores.loc[results.scores["experiment"] == "pretraining", "test"].unique()
+    models = ("structure", "previous_comment")
+    rows = [
+        [
+            source,
+            *(results.score("pretraining", source, model, "parent_accuracy") for model in models),
+        ]
+        for source in sources
+    ]
+    caption = "Finding an utterance's parent in held-out threads, where there is a choice."
+    return Table(
+        "pretraining", caption, ["Threads", "Pretrained model", "The previous comment"], rows
+    )
+
+
+def facts(results: Results) -> dict[str, str]:
+    def accuracies(model: str) -> str:
+        scores = {
+            test: _score(results, "main", test, model, "accuracy") for test in _tests(results)
+        }
+        return listing(
+            [f"{own.text} on {test}" for test, own in scores.items() if isinstance(own, Number)]
+        )
+
+    return {"full": accuracies("hierarchical_full"), "words": accuracies("bag_of_words")}
+
+
+EXHIBITS = [
+    statistics,
+    deviations,
+    main,
+    comparison,
+    metrics,
+    leaderboard,
+    subsets,
+    prefix_training,
+    alpha,
+    comments_seen,
+    early_warning,
+    truncation,
+    pretraining,
+]

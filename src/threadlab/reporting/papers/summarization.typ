@@ -1,0 +1,113 @@
+#import "../layout.typ": *
+#let weighted(corpus, model, experiment: "main") = score(experiment, corpus, model, "weighted_f1")
+#let dialogues = "argument_dialogues"
+#show: paper.with([Which sentences of an argument belong in its summary?])[
+  We replicate #cite(<misra>, form: "prose"), who pick the important sentences of two-person
+  arguments with rankers, a support vector machine and recurrent networks. Their sentence labels
+  are not public, so we test on their dialogues with model-labelled sentences, and on e-mail
+  threads with human extracts. The model that validation data chooses reaches a weighted F1 of
+  #weighted(dialogues, "selected") on the dialogues, where the study reports #fact("published"),
+  and #weighted("bc3", "selected") on the e-mail. Taking the longest sentences gives
+  #weighted(dialogues, "longest") and #weighted("bc3", "longest"). In all, #fact("tally").
+]
+
+= Question and method
+
+Can a model tell which sentences of a dialogue people would put in a summary? In the study, five
+people summarize each dialogue, and the pyramid method groups their statements into content units,
+weighted by the summaries that hold them. A sentence is important when it expresses a unit of high
+weight. The metric is F1 over both classes, weighted by their support. Our account comes from the
+authors' talk and abstract; their paper's tables and their code were not available to us.
+
+The rankers are SumBasic, KL-Sum and LexRank. The linear SVM reads either the mean word vector or
+the linguistic features: readability, sentiment, position, lexicon categories, the previous
+sentence's categories and the dialogue acts of the previous two. The act tagger is trained on chat;
+on held-out logs its accuracy is #score("dialogue_acts", "nps_chat", "tagger", "accuracy"), and
+#score("dialogue_acts", "nps_chat", "tagger", "accuracy_unseen") on the posts that do not recur in
+training, where the commonest act overall gives
+#score("dialogue_acts", "nps_chat", "majority", "accuracy"). The networks are a BiLSTM, with or
+without a convolution before it and the features beside it, over #parameter("networks.seeds")
+seeds. Word vectors are word2vec's unless a name ends in `glove`. `selected` is, in each fold,
+whichever trained model validation data prefers.
+
+We use #fact("folds") folds by thread. #evidence
+
+= Data
+
+@statistics describes the corpora, and @weights their pyramids. `argument_dialogues` holds the
+study's gay-marriage dialogues with their human summaries and pyramids @pyramids; it states no
+licence. *Its sentence labels are model-labelled:* three passes of a language model linked each
+unit of high weight to the sentences that express it, and a link counts when two passes agree.
+`bc3` @ulrich is licensed CC BY-SA; a sentence is important when two of three people extracted it.
+The tagger's corpus is NPS Chat @forsyth, for non-commercial research and education. Word vectors
+that we fit use the Internet Argument Corpus @walker, less every discussion that shares text with a
+test corpus.
+
+#exhibit("statistics")
+#exhibit("weights")
+
+= Deviations from the study
+
+@deviations lists what differs. The first row bears on every result on the dialogues.
+
+#exhibit("deviations")
+
+= Results
+
+== The comparison
+
+The study cuts a ranker's list at the gold extract's length, which tells it something that the
+classifiers are not told. @main follows that protocol, @gold-length gives every model the cut, and
+@comparison shows both. Calling nothing important already gives #weighted("bc3", "majority") on
+`bc3`, so the tables also give the important class's F1 and a class-balanced score.
+
+At the gold length, #contrast("dialogues_over_longest")[the selected model][the longest sentences]
+on the dialogues, and #contrast("bc3_over_longest")[it][them] on `bc3`. On the dialogues,
+#contrast("glove")[the BiLSTM with GloVe][the one with word2vec]. Quoted lines are easy negatives
+in e-mail, so @unquoted scores `bc3` without them.
+
+#exhibit("comparison")
+#exhibit("main")
+#exhibit("gold-length")
+#exhibit("unquoted")
+
+== Which features matter?
+
+@ablation gives the ablation. On the dialogues,
+#contrast("coreference")[the SVM with pronouns resolved][the one without]. As a score of importance,
+a sentence's positive sentiment has an AUROC of
+#score("sentiment", dialogues, "positive_sentiment", "auroc") there and of
+#score("sentiment", "bc3", "positive_sentiment", "auroc") on `bc3`; one half is chance.
+@categories lists the categories that weigh most, and @transfer shows what carries from one corpus
+to another.
+
+#exhibit("ablation")
+#exhibit("categories")
+#exhibit("transfer")
+
+== The extracts themselves
+
+@extracts scores whole extracts. By bigram ROUGE against the dialogues' human summaries,
+#contrast("dialogues_rouge")[the selected model][the longest sentences].
+
+#exhibit("extracts")
+
+== Can the links be made automatically?
+
+The study had people link units to sentences. @linking tests similarity as a substitute, against
+the human links of `bc3` alone and without its quoted lines. A sentence counts as linked when its
+cosine with any part of a summary passes a threshold from the other folds.
+
+#exhibit("linking")
+
+#claims
+
+= Limitations
+
+The model-labelled links come from one model, so their passes' agreement shows consistency, not
+truth; they may favour what a model finds salient. E-mail is another genre, and not another topic.
+The corpora are small, and so are the networks and the text behind our word vectors. Sentence length
+is among the readability features, so their gain is partly that of length. Untuned first
+measurements on all folds of both corpora were known before the models were built.
+
+#closing

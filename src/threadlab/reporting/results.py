@@ -1,0 +1,65 @@
+"""A study's results, as the tables and figures read them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from threadlab.reporting.exhibits import Absent, Entry, Number
+
+KEYS = ["experiment", "train", "test", "model", "metric"]
+Corpus = str | tuple[str, str]
+"""A corpus that is both trained and tested on, or the two."""
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    """A CSV file of ours, in which a name such as `none` or `null` is text."""
+    return pd.read_csv(path, keep_default_na=False, na_values=[""])
+
+
+@dataclass
+class Results:
+    study: str
+    scores: pd.DataFrame
+    claims: pd.DataFrame
+    evidence: pd.DataFrame
+    predictions: Path
+    beside: Path
+    texts: Path | None = None
+    """Corpus text for a paper that stays on this machine."""
+
+    @cached_property
+    def record(self) -> dict[str, Any]:
+        return dict(json.loads((self.beside / "run.json").read_bytes()))
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return dict(self.record["parameters"][self.study])
+
+    @cached_property
+    def numbers(self) -> dict[tuple[str, ...], Number]:
+        return {
+            tuple(row[key] for key in KEYS): Number(row["value"], row["low"], row["high"])
+            for row in self.scores.to_dict("records")
+        }
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One of the small tables beside the predictions."""
+        return pd.read_parquet(self.beside / f"{name}.parquet")
+
+    def score(
+        self, experiment: str, corpus: Corpus, model: str, metric: str, **shown: Any
+    ) -> Entry:
+        """One cell, with any of `Number`'s other fields."""
+        train, test = (corpus, corpus) if isinstance(corpus, str) else corpus
+        found = self.numbers.get((experiment, train, test, model, metric))
+        return replace(found, **shown) if found else Absent(shown.get("published"))
+
+    def models(self, experiment: str, order: Sequence[str]) -> list[str]:
+        """The models of an experiment: those of `order` first, and then any others."""
+        present = self.scores.loc[self.scores["experiment"] == experiment, "model"].unique()
+        return [name for name in order if name in present] + sorted(set(present) - set(order))

@@ -1,0 +1,94 @@
+"""The tables that every paper has."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from threadlab.reporting.exhibits import Entry, Number, Table, count
+from threadlab.reporting.results import Results
+
+
+def deviations(*rows: tuple[str, str, str]) -> Table:
+    caption = "Where this replication departs from the study."
+    return Table("deviations", caption, ["The study", "Here", "Why"], rows, [1, 1.3, 1])
+
+
+def verdicts(results: Results) -> Table:
+    rows: list[list[Entry]] = []
+    for claim in results.claims.to_dict("records"):
+        name, _, place = claim["id"].partition("/")
+        p = "" if claim["verdict"] == "not testable" else f" Adjusted p {_p_value(claim['p'])}."
+        where = f"{place.replace('/two_way', ', two-way')} ({claim['fidelity']})"
+        rows.append([name, where, str(claim["published"]), claim["measured"] + p, claim["verdict"]])
+    return Table(
+        "verdicts",
+        "Each claim on each corpus. A proxy row rests on a substitute corpus, label or encoder, so "
+        "its verdict is a finding about our setting, and its published figure is not comparable.",
+        ["Claim", "Corpus", "Published", "Measured", "Verdict"],
+        rows,
+        [0, 1.15, 1, 2.8, 0],
+    )
+
+
+def _p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"= {p:.3f}"
+
+
+def compute(results: Results) -> Table:
+    rows: list[list[Entry]] = [
+        [
+            own["rule"],
+            count(own["jobs"]),
+            Number(own["seconds"] / 60, digits=1),
+            count(own["peak_mib"]),
+        ]
+        for own in results.record["compute"]
+    ]
+    return Table(
+        "compute",
+        "Time by rule, summed over its jobs, several of which run at once. A rule that encodes "
+        "text takes seconds when its cache is warm, and is the largest cost when it is cold.",
+        ["Rule", "Jobs", "Minutes", "Peak MiB"],
+        rows,
+    )
+
+
+def hardware(record: Mapping[str, Any]) -> str:
+    own = record["hardware"]
+    return (
+        f"{own['processor']} {'with' if own['bf16'] else 'without'} bf16, {own['cores']} cores, "
+        f"{own['memory_gib']} GiB, {own['gpu'] or 'no GPU'}"
+    )
+
+
+def provenance(results: Results) -> Table:
+    record = results.record
+    rows = [
+        ["Command", record["command"]],
+        ["Code revision", record["revision"]],
+        ["Hardware", hardware(record)],
+        [
+            "Packages",
+            ", ".join(f"{name} {version}" for name, version in record["packages"].items()),
+        ],
+        *([f"Data: {corpus}", digest] for corpus, digest in record["data"].items()),
+    ]
+    return Table("provenance", "How the predictions were made.", ["What", "Record"], rows, [0, 1])
+
+
+def parameters(results: Results) -> Table:
+    def flat(tree: Mapping[str, Any], path: str) -> Iterator[list[str]]:
+        leaves = {key: own for key, own in tree.items() if not (isinstance(own, dict) and own)}
+        if leaves:
+            yield [path or "run", "; ".join(f"{key}: {_plain(own)}" for key, own in leaves.items())]
+        for key, own in tree.items():
+            if key not in leaves:
+                yield from flat(own, key if path in ("", results.study) else f"{path}.{key}")
+
+    rows = list(flat(results.record["parameters"], ""))
+    return Table("parameters", "Every parameter of the run.", ["Section", "Values"], rows, [0, 1])
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, list) and value:
+        return ", ".join(map(_plain, value))
+    return "none" if value in (None, [], {}) else str(value)

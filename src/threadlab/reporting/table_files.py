@@ -1,0 +1,130 @@
+"""A table as CSV, booktabs LaTeX, Markdown, or data for Typst. Text stays text in each."""
+
+import csv
+import io
+import re
+from typing import Any
+
+from threadlab.reporting.exhibits import NOT_RUN, Absent, Entry, Number, Table
+
+LATEX = {
+    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "−": "$-$",
+    "α": r"$\alpha$",
+    "κ": r"$\kappa$",
+    "×": r"$\times$",
+    "→": r"$\to$",
+    "†": r"$\dagger$",
+    "\n": " ",
+}
+
+
+def lines(entry: Entry) -> list[str]:
+    """What a cell shows: its text, and then its small print."""
+    if isinstance(entry, str):
+        return [entry]
+    published = [] if entry.published is None else [f"published {entry.published:.3f}"]
+    if isinstance(entry, Absent):
+        return [NOT_RUN, *published]
+    return [entry.text, *filter(None, [entry.interval]), *published]
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    return [
+        any(not isinstance(row[n], str) for row in table.rows) for n in range(len(table.header))
+    ]
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _field(entry: Entry, part: str) -> str | float:
+    if part == "value" and not isinstance(entry, Number):
+        return _inert(lines(entry)[0])
+    value = getattr(entry, part, None)
+    return "" if value is None else f"{value:z.4f}".rstrip("0").rstrip(".")
+
+
+def as_csv(table: Table) -> str:
+    """Intervals and published figures get columns of their own."""
+    columns = [
+        (number, part, name if part == "value" else f"{name} {part}")
+        for number, name in enumerate(table.header)
+        for part in ("value", "low", "high", "published")
+        if part == "value" or any(_field(row[number], part) for row in table.rows)
+    ]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(_inert(name) for _, _, name in columns)
+    writer.writerows(
+        [_field(row[number], part) for number, part, _ in columns] for row in table.rows
+    )
+    return text.getvalue()
+
+
+def _latex(text: str) -> str:
+    return "".join(LATEX.get(sign, sign) for sign in text)
+
+
+def as_latex(table: Table) -> str:
+    """A `table` environment that needs only the booktabs package."""
+
+    def cell(entry: Entry) -> str:
+        first, *small = map(_latex, lines(entry))
+        stacked = "".join(rf"\\{{\scriptsize {line}}}" for line in small)
+        return rf"\shortstack[r]{{{first}{stacked}}}" if small else first
+
+    widths = table.widths or [0] * len(table.header)
+    free = 0.95 - 0.15 * list(widths).count(0)
+    columns = "".join(
+        rf"p{{{free * width / sum(widths):.2f}\linewidth}}" if width else "r" if numeric else "l"
+        for width, numeric in zip(widths, numeric_columns(table), strict=True)
+    )
+    header, *rows = (" & ".join(map(cell, row)) + r" \\" for row in [table.header, *table.rows])
+    return "\n".join(
+        [
+            r"\begin{table}",
+            r"\centering\small",
+            rf"\caption{{{_latex(table.caption)}}}",
+            rf"\label{{tab:{table.name}}}",
+            rf"\begin{{tabular}}{{{columns}}}",
+            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+            "\\end{tabular}\n\\end{table}\n",
+        ]
+    )
+
+
+def as_markdown(table: Table) -> str:
+    def cell(entry: Entry) -> str:
+        return re.sub(
+            r"([\\`*<>|\[\]]|(?<!\w)_)", r"\\\1", " ".join(lines(entry)).replace("\n", " ")
+        )
+
+    header, *rows = (f"| {' | '.join(map(cell, row))} |" for row in [table.header, *table.rows])
+    return "\n".join([header, "|" + "---|" * len(table.header), *rows])
+
+
+def as_data(table: Table) -> dict[str, Any]:
+    """A first-column value that repeats the one above it is left blank."""
+    rows = [[lines(entry) for entry in row] for row in table.rows]
+    for above, row, shown in zip(table.rows, table.rows[1:], rows[1:], strict=False):
+        if above[0] == row[0]:
+            shown[0] = [""]
+    return {
+        "caption": table.caption,
+        "header": list(table.header),
+        "rows": rows,
+        "numeric": numeric_columns(table),
+        "widths": list(table.widths),
+    }

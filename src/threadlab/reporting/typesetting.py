@@ -1,0 +1,32 @@
+"""One Typst source to PDF and to self-contained HTML. All data travels as JSON, never as source."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import typst
+
+from threadlab.errors import ThreadlabError
+
+LAYOUT = Path(__file__).parent / "layout.typ"
+STYLESHEET = Path(__file__).parent / "style.css"
+REFERENCES = Path(__file__).parent / "references.yaml"
+
+
+def typeset(source: Path, data: Mapping[str, Any], pdf: Path, html: Path) -> None:
+    """Any warning fails: in HTML, one may mean that content was dropped."""
+    compiler = typst.Compiler(
+        source, root=LAYOUT.parent, ignore_system_fonts=True, sys_inputs={"data": json.dumps(data)}
+    )
+    outputs: dict[Literal["pdf", "html"], Path] = {"pdf": pdf, "html": html}
+    for kind, path in outputs.items():
+        try:
+            _, warnings = compiler.compile_with_warnings(output=path, format=kind)
+        except typst.TypstError as error:
+            raise ThreadlabError(f"Cannot typeset {source.name}: {error.diagnostic}") from error
+        messages = [
+            own.message for own in warnings if "under active development" not in own.message
+        ]
+        if messages:
+            raise ThreadlabError(f"Typesetting {path.name} gave warnings: {'; '.join(messages)}")

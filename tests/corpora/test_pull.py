@@ -1,0 +1,162 @@
+import csv
+import hashlib
+import io
+import random
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from threadlab.corpora import pull as pulling
+from threadlab.corpora.pins import read_origins, read_pins
+from threadlab.corpora.staging import Staging
+from threadlab.errors import ThreadlabError
+from threadlab.settings import PINNED
+
+FILES = {"big.bin": random.Random(0).randbytes(200_000), "notes/a b,c.txt": b"A line.\r\n"}
+BIG = "/town/hall/abc/up stream/big.bin"
+TARGET = Path("data/minutes")
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    """A corpus of our own, pinned and pushed by the real DVC."""
+    folder = tmp_path_factory.mktemp("published")
+    staging = Staging(folder / "minutes")
+    with (folder / "origins.csv").open("w", newline="") as file:
+        rows = csv.writer(file)
+        rows.writerow("corpus file repository commit upstream_path bytes sha256".split())
+        for name, content in FILES.items():
+            (staging.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (staging.folder / name).write_bytes(content)
+            digest = hashlib.sha256(content).hexdigest()
+            rows.writerow(
+                ["minutes", name, "town/hall", "abc", f"up stream/{name}", len(content), digest]
+            )
+    pin = staging.pin() | {"path": str(TARGET)}
+    staging.dvc("remote", "add", "-d", "out", str(folder / "remote"))
+    staging.dvc("push")
+    return folder, pin
+
+
+@pytest.fixture
+def pull(published, server, tmp_path, monkeypatch):
+    folder, pin = published
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(folder / "remote", "remote", copy_function=shutil.copyfile)
+    server.files = {f"/town/hall/abc/up stream/{name}": own for name, own in FILES.items()}
+
+    def run(remote="no such folder", **changes):
+        data = server.data.model_copy(update={"remote": remote})
+        pulling.pull("minutes", pin | changes, data, Path("stamp"), folder / "origins.csv")
+        return {p.relative_to(TARGET).as_posix(): p.read_bytes() for p in TARGET.rglob("*.*")}
+
+    return run
+
+
+def nothing_looks_finished():
+    return not TARGET.exists() and not Path("stamp").exists()
+
+
+def test_pull_from_a_remote_needs_no_network(pull, server):
+    assert pull("remote") == FILES
+    assert server.requests == []
+
+
+@pytest.mark.parametrize(
+    "damage", [b"", b"x" * 200_000, None], ids=["truncated", "corrupt", "missing"]
+)
+def test_a_damaged_remote_names_the_corpus_the_file_and_the_remedy(pull, damage):
+    digest = hashlib.md5(FILES["big.bin"]).hexdigest()
+    stored = Path("remote/files/md5", digest[:2], digest[2:])
+    stored.unlink()
+    if damage is not None:
+        stored.write_bytes(damage)
+    with pytest.raises(ThreadlabError, match=r"Corpus minutes: big\.bin is \w+[^;]*Repair the DVC"):
+        pull("remote")
+    assert nothing_looks_finished()
+
+
+def test_downloads_retry_and_resume(pull, server):
+    server.faults[BIG] = [503, "cut"]
+    assert pull() == FILES
+    first, second, third = (start for path, start in server.requests if path == BIG)
+    assert first == second == 0
+    assert 50_000 < third <= 100_000
+
+
+def test_a_server_that_ignores_ranges_starts_the_file_again(pull, server):
+    server.faults[BIG] = ["cut", "whole"]
+    assert pull() == FILES
+
+
+def test_the_next_run_resumes_a_failed_download(pull, server):
+    server.faults[BIG] = ["cut", 500, 500, 500]
+    with pytest.raises(
+        ThreadlabError, match=r"minutes: cannot download big\.bin.*500.*data\.remote"
+    ):
+        pull()
+    assert nothing_looks_finished()
+    server.requests.clear()
+    assert pull() == FILES
+    assert server.requests[0][1] > 0
+
+
+@pytest.mark.parametrize(
+    ("served", "fault"),
+    [(b"short", "truncated"), (b"x" * 200_000, "corrupt")],
+    ids=["short", "other"],
+)
+def test_a_wrong_download_is_refused_and_fetched_again(pull, server, served, fault):
+    server.files[BIG] = served
+    with pytest.raises(ThreadlabError, match=rf"Corpus minutes: big\.bin is {fault}.*Run again"):
+        pull()
+    assert nothing_looks_finished()
+    server.files[BIG] = FILES["big.bin"]
+    assert pull() == FILES
+
+
+def test_a_missing_file_is_not_retried(pull, server):
+    del server.files[BIG]
+    with pytest.raises(ThreadlabError, match="HTTP 404"):
+        pull()
+    assert len(server.requests) == 1
+
+
+def test_downloads_are_checked_against_the_pin(pull):
+    with pytest.raises(ThreadlabError, match=r"data\.dvc pins 0+\.dir"):
+        pull(md5="0" * 32 + ".dir")
+    assert nothing_looks_finished()
+
+
+def test_many_files_come_from_one_archive(pull, server, monkeypatch):
+    monkeypatch.setattr(pulling, "MOST_SINGLE_FILES", 1)
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        for name, content in (FILES | {"unpinned.txt": b"no"}).items():
+            member = tarfile.TarInfo(f"hall-abc/up stream/{name}")
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    address = "/town/hall/archive/abc.tar.gz"
+    server.files = {address: packed.getvalue()[:5000]}
+    with pytest.raises(ThreadlabError, match=r"minutes: abc\.tar\.gz is corrupt"):
+        pull()
+    server.files = {address: packed.getvalue()}
+    assert pull() == FILES
+
+
+def test_damage_after_a_pull_is_found_and_nothing_is_deleted(pull):
+    pull("remote")
+    (TARGET / "big.bin").write_bytes(b"mine")
+    with pytest.raises(ThreadlabError, match=r"big\.bin is truncated.*Delete data/minutes"):
+        pull("remote")
+    assert (TARGET / "big.bin").read_bytes() == b"mine"
+
+
+def test_the_origins_cover_the_pins(root):
+    pins, origins = read_pins(root / "data.dvc"), read_origins()
+    assert sorted(pins) == sorted(origins) == PINNED
+    for corpus, pin in pins.items():
+        assert len(origins[corpus]) == pin["nfiles"]
+        assert sum(origin.size for origin in origins[corpus]) == pin["size"]

@@ -1,0 +1,167 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from threadlab.derailment.craft import Craft
+from threadlab.derailment.hierarchical import Hierarchical
+from threadlab.derailment.inputs import Inputs
+from threadlab.derailment.neural import train_forecaster
+from threadlab.derailment.objective import forecast_loss, prefix_scores
+from threadlab.derailment.protocols import Fold, separation
+from threadlab.derailment.structure import Trees
+from threadlab.training import fit
+
+KINDS = ["hierarchical", "concatenation", "tuned", "craft"]
+WORDS = "bus lane river school market square ferry park wall tram".split()
+
+
+def random_texts(count, seed=0):
+    random = np.random.default_rng(seed)
+    return [
+        [" ".join(random.choice(WORDS, random.integers(2, 7))) for _ in range(2 + n % 4)]
+        for n in range(count)
+    ]
+
+
+@pytest.fixture
+def build(params, tiny):
+    """A model of some kind without dropout, and its inputs for some conversations."""
+
+    def built(kind, texts):
+        torch.manual_seed(0)
+        if kind == "craft":
+            model = Craft(
+                WORDS,
+                params.derailment.craft.network.model_copy(update={"dropout": 0, "width": 16}),
+            )
+            return model, [model.read(own) for own in texts]
+        own = params.derailment.hierarchical
+        network = own.network.model_copy(
+            update={"dropout": 0, "input_dropout": 0, "layers": 0 if kind == "concatenation" else 2}
+        )
+        settings = own.model_copy(
+            update={"encoder": tiny, "trainable_layers": 2, "network": network}
+        )
+        inputs = Inputs(pd.DataFrame({"texts": texts}), settings, None, kind == "concatenation")
+        if kind == "tuned":
+            model, conversations = inputs.model(np.arange(len(texts))), inputs.conversations
+        else:
+            with torch.no_grad():
+                conversations = [inputs.encoder(states) for states in inputs.conversations]
+            model = Hierarchical(inputs.width, network)
+            model.standardise(conversations)
+        torch.nn.init.normal_(model.heads.weight, std=0.3)
+        return model, conversations
+
+    return built
+
+
+def training(params, epochs):
+    changes = {
+        "epochs": epochs,
+        "patience": epochs,
+        "learning_rate": 0.01,
+        "encoder_learning_rate": 0.001,
+    }
+    return params.derailment.hierarchical.training.model_copy(update=changes)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_one_padded_causal_pass_equals_scoring_each_prefix_alone(build, kind):
+    model, inputs = build(kind, random_texts(6))
+    for own, together in zip(inputs, prefix_scores(model, inputs, None), strict=True):
+        alone = [prefix_scores(model, [own[: n + 1]], None)[0][-1] for n in range(len(own))]
+        np.testing.assert_allclose(together, alone, atol=1e-5)
+        assert len(set(together)) == len(own)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_later_comment_changes_no_earlier_score(build, kind):
+    opening = ["bus lane", "river school"]
+    model, inputs = build(kind, [[*opening, "ferry"], [*opening, "tram wall park " * 9, "market"]])
+    first, second = prefix_scores(model, inputs, None)
+    np.testing.assert_allclose(first[:2], second[:2], atol=1e-5)
+    assert abs(first[2] - second[2]) > 1e-4
+
+
+@pytest.mark.parametrize(
+    ("kind", "alpha"),
+    [*((kind, None) for kind in KINDS), ("hierarchical", 0.5), ("hierarchical", 1)],
+)
+def test_each_model_can_overfit_a_tiny_set(build, params, kind, alpha):
+    model, inputs = build(kind, random_texts(12))
+    derails, rows = pd.Series([True, False, False] * 4), np.arange(12)
+    forecast = train_forecaster(
+        model, inputs, derails, Fold(0, rows, rows, rows), alpha, training(params, 80), 0
+    )
+    scores = forecast(rows)
+    # A model of whole contexts answers for its last prefix only.
+    assert (
+        separation([own[-1:] for own in scores] if alpha is None else scores, derails.to_numpy())
+        == 1
+    )
+
+
+@pytest.mark.parametrize("kind", ["hierarchical", "craft"])
+def test_true_labels_are_learned_and_shuffled_ones_give_chance(build, params, kind):
+    derails = pd.Series(np.random.default_rng(1).random(500) < 0.5)
+    texts = [
+        [f"{'bus' if bad else 'tram'} " * 4 + own[0]]
+        for own, bad in zip(random_texts(500), derails, strict=True)
+    ]
+    fold, reached = Fold(0, np.arange(150), np.arange(150, 200), np.arange(200, 500)), []
+    for labels in (derails, derails.sample(frac=1, random_state=0, ignore_index=True)):
+        model, inputs = build(kind, texts)
+        forecast = train_forecaster(model, inputs, labels, fold, None, training(params, 6), 0)
+        reached.append(separation(forecast(fold.test), labels.to_numpy()[fold.test]))
+    assert reached[0] > 0.9
+    assert reached[1] == pytest.approx(0.5, abs=0.1)
+
+
+def test_the_two_losses():
+    # Every output is ½, so classifying costs log 2. The closeness is ½ and then 1 for the derailing
+    # conversation, and 0 for the civil one, whose second place is padding.
+    logits, sizes, derails = torch.zeros(2, 2, 2), torch.tensor([2, 1]), torch.tensor([True, False])
+    logits[1, 1] = 50
+    distance = ((0 + 0.25) / 2 + 0.25) / 2
+    for alpha, expected in (
+        (None, math.log(2)),
+        (0, math.log(2)),
+        (1, distance),
+        (0.25, 0.75 * math.log(2) + distance / 4),
+    ):
+        assert forecast_loss(logits, sizes, derails, alpha).item() == pytest.approx(expected)
+
+
+def test_pretraining_finds_parents_that_are_not_the_previous_comment(params):
+    # The last utterance repeats the vector of its parent, which is one of the first two.
+    torch.manual_seed(0)
+    parents = torch.randint(2, (400,)).tolist()
+    vectors = [
+        torch.cat([own, own[[parent]]])
+        for own, parent in zip(torch.randn(400, 3, 8), parents, strict=True)
+    ]
+    trees = Trees(vectors, pd.DataFrame({"parents": [[-1, 0, -1, parent] for parent in parents]}))
+    model = Hierarchical(8, params.derailment.hierarchical.network)
+    trees.pretrain(model, np.arange(300), np.arange(300, 340), training(params, 10), 0)
+    answers = trees.answers(model, np.arange(340, 400))
+    assert len(answers) == 60
+    assert answers["structure"].mean() > 0.85
+    assert not answers["previous_comment"].any()
+
+
+def test_craft_learns_to_generate_from_the_context(build, params):
+    model, inputs = build("craft", [["bus", "lane lane"], ["river", "ferry wall"]] * 4)
+    fit(
+        model,
+        inputs,
+        model.generation_loss,
+        lambda: -model.generation_loss(inputs).item(),
+        training(params, 120),
+        0,
+    )
+    swapped = [[inputs[0][0], inputs[1][1]], [inputs[1][0], inputs[0][1]]]
+    assert model.generation_loss(inputs) < 0.2 < 0.5 < model.generation_loss(swapped)

@@ -1,0 +1,140 @@
+import pandas as pd
+import pytest
+import torch
+
+from threadlab import training
+from threadlab.derailment import craft, experiments, neural, structure
+from threadlab.derailment.inputs import Inputs
+from threadlab.derailment.objective import prefix_scores
+from threadlab.derailment.plan import conditions
+from threadlab.derailment.settings import Recipe
+from threadlab.derailment.stored import restore
+from threadlab.errors import ThreadlabError
+from threadlab.text.encoder import Encoder
+
+DEVICES = [
+    "cpu",
+    pytest.param(
+        "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+    ),
+]
+
+
+@pytest.fixture(params=DEVICES)
+def device(request, monkeypatch):
+    if request.param == "cpu":
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    return request.param
+
+
+@pytest.fixture
+def recipe(params, tiny):
+    """The paper scale's code path: every layer trains, in parts of a batch."""
+    own = conditions(params.derailment, "cga_wiki")["hierarchical_full"].recipe
+    loop = own.training.model_copy(
+        update={"epochs": 3, "patience": 3, "batch_size": 16, "accumulation": 2}
+    )
+    return own.model_copy(update={"encoder": tiny, "trainable_layers": 2, "training": loop})
+
+
+def run(folder, recipe, params, name, **start):
+    (folder / name).mkdir(exist_ok=True)
+    outputs = (folder / name / own for own in ("scratch", "predictions", "models"))
+    experiments.run("cga_wiki", folder / "cga_wiki", recipe, params.splits, *outputs, **start)
+    return pd.read_parquet(folder / name / "predictions")
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+def test_every_layer_trains_and_the_saved_model_gives_the_same_alarms(
+    conversations, recipe, params, tmp_path, device, precision
+):
+    table = conversations("cga_wiki")
+    loop = recipe.training.model_copy(update={"precision": precision, "epochs": 1})
+    recipe = recipe.model_copy(update={"training": loop, "seeds": 1})
+    places = (tmp_path / own for own in ("scratch", "structure", "measures"))
+    structure.run("cga_wiki", tmp_path / "cga_wiki", recipe, loop, 1, params.splits, *places)
+    predictions = run(tmp_path, recipe, params, "full", pretrained=tmp_path / "structure")
+
+    weights, facts = restore(tmp_path / "full/models/seed-0-fold-0.safetensors")
+    for name, before in Encoder(recipe.encoder).named_parameters():
+        if name.endswith("weight"):
+            assert not torch.equal(weights[f"encoder.{name}"], before.cpu()), name
+    inputs = Inputs(table[table["part"] == "test"], Recipe(**facts["settings"]), None)
+    model = inputs.model([], weights, same_data=True)
+    assert model.centre.device.type == device
+    scores = [own.max() for own in prefix_scores(model, inputs.conversations, recipe.alpha)]
+    assert scores == pytest.approx(list(predictions["score"]), abs=1e-4)
+    assert list(predictions["score"] > facts["threshold"]) == list(
+        predictions["prediction"] == "derails"
+    )
+
+
+def test_craft_runs_from_pretraining_to_predictions(conversations, params, tmp_path, device):
+    table, own, file = conversations("cga_cmv"), params.derailment.craft, tmp_path / "cga_cmv"
+    craft.pretrain(
+        file, own.network, own.pretraining, params.splits, tmp_path / "a", tmp_path / "start"
+    )
+    outputs = (tmp_path / name for name in ("b", "predictions", "models"))
+    craft.run("cga_cmv", file, tmp_path / "start", own, params.splits, *outputs)
+    assert list(pd.read_parquet(tmp_path / "predictions")["item"]) == list(
+        table.query("part == 'test'")["item"]
+    )
+
+
+def test_a_killed_job_resumes_to_the_same_predictions(
+    conversations, recipe, params, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(training, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+    conversations("cga_wiki")
+    expected = run(tmp_path, recipe, params, "whole")
+    epochs, separation = [], neural.separation
+
+    def dying(*arguments):
+        epochs.append(1)
+        if len(epochs) == 5:  # The second epoch of the second seed.
+            raise KeyboardInterrupt
+        return separation(*arguments)
+
+    monkeypatch.setattr(neural, "separation", dying)
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path, recipe, params, "killed")
+    pd.testing.assert_frame_equal(run(tmp_path, recipe, params, "killed"), expected)
+    assert len(epochs) == 7  # Only the epoch that was cut short is repeated.
+
+
+def regression(params, scores, **changes):
+    """Fit a line, with the validation `scores`; return the weight after each epoch, and at last."""
+    torch.manual_seed(0)
+    model, seen, scores = torch.nn.Linear(1, 1), [], iter(scores)
+
+    def loss(batch):
+        inputs = torch.tensor(batch)[:, None]
+        return ((model(inputs) - inputs / 10) ** 2).mean() / 100
+
+    def validate():
+        seen.append(model.weight.item())
+        return next(scores)
+
+    settings = params.derailment.pretraining.model_copy(
+        update={"epochs": 9, "batch_size": 5, **changes}
+    )
+    training.fit(model, [float(n) for n in range(-5, 5)], loss, validate, settings, 0)
+    return seen, model.weight.item()
+
+
+def test_training_stops_early_and_keeps_its_best_epoch(params):
+    seen, kept = regression(params, [1, 3, 2, 2, 9], patience=2)
+    assert len(set(seen)) == 4
+    assert kept == seen[1]
+
+
+def test_accumulation_changes_no_step(params):
+    assert regression(params, range(9), accumulation=3)[0] == pytest.approx(
+        regression(params, range(9))[0], abs=1e-6
+    )
+
+
+def test_a_foreign_file_is_not_taken_for_a_model(tiny):
+    with pytest.raises(ThreadlabError, match="not a model that this version"):
+        restore(f"{tiny.name}/model.safetensors")

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+
+from threadlab.errors import ThreadlabError
+from threadlab.text.glove import cooccurrences, fit_glove
+from threadlab.text.latent import LatentSpace
+from threadlab.text.lexicon import load_lexicon, read_dic
+from threadlab.text.phrases import phrases
+from threadlab.text.tokens import sentences, words
+from threadlab.text.word_vectors import read_vectors
+
+DIC = "%\n1\tjoy\n02\thedge (Hedges)\n\t3\tverb\n%\n"
+DIC += "happ*\t1\nhappen*\t3\nhappy\t1\t2\nkind of\t2\nlike\t(02 3)1/3\n"
+
+
+def test_sentences_and_words():
+    assert sentences('Dr. Elm came. Why?! "No." e.g. this\nEnd') == [
+        "Dr. Elm came.",
+        "Why?!",
+        '"No."',
+        "e.g. this",
+        "End",
+    ]
+    assert words("That ' s it, DON’T go_on") == ["that's", "it", "don't", "go", "on"]
+
+
+def test_a_negator_turns_its_phrase_round():
+    found = [(" ".join(own.words), own.polarity) for own in phrases("The bridge is not good.")]
+    assert found == [("the bridge", 0), ("is not good", -1)]
+
+
+@pytest.mark.parametrize(
+    "content", [DIC, "\ufeff" + DIC.replace("\n", "\r\n\r\n"), DIC.replace("\t", "  ")]
+)
+def test_a_dic_file_with_wildcards(tmp_path, content):
+    (tmp_path / "own.dic").write_bytes(content.encode())
+    lexicon = read_dic(tmp_path / "own.dic")
+    assert lexicon.count("Happiness") == {"joy": 1}
+    assert lexicon.count("happened") == {"verb": 1}
+    assert lexicon.count("kind of happy, unhappy") == {"joy": 1, "hedge": 2}
+    assert lexicon.count("like") == {"verb": 1}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [("happy 1", "two lines"), (DIC + "sad\t9\n", "undefined category 9")]
+)
+def test_a_bad_dic_file_names_the_cause(tmp_path, content, message):
+    (tmp_path / "own.dic").write_text(content)
+    with pytest.raises(ThreadlabError, match=message):
+        read_dic(tmp_path / "own.dic")
+
+
+def test_the_open_lexicon_has_function_words_topics_and_affect():
+    counts = load_lexicon().count("Um, yes, I definitely won't hate the damn government")
+    expected = "filler assent pronoun_i certainty tense_future negation swearing government hate"
+    assert set(expected.split()) <= set(counts)
+
+
+def test_the_latent_space_joins_words_that_occur_together(tmp_path):
+    LatentSpace.fit(["bus tram ticket"] * 4 + ["apple pear plum"] * 5, 2).save(tmp_path / "s.npz")
+    bus, tram, pear, empty = LatentSpace.load(tmp_path / "s.npz").embed(
+        ["bus", "a tram", "pear", "the"]
+    )
+    assert (bus @ tram, bus @ pear, empty @ empty) == pytest.approx((1, 0, 0), abs=1e-4)
+
+
+def test_cooccurrences_fall_with_distance_and_stop_at_a_text_end():
+    counts = cooccurrences([[0, 1, 2], [0, -1, 1]], 3, window=2).toarray()
+    assert counts.tolist() == [[0, 1.5, 0.5], [1.5, 0, 1], [0.5, 1, 0]]
+
+
+def test_glove_puts_words_with_like_neighbours_together():
+    random = np.random.default_rng(0)
+    texts = [random.integers(5, size=30) + 5 * (n % 2) for n in range(100)] + [range(10)] * 3
+    vectors = fit_glove(cooccurrences(texts, 10, 9), 4, epochs=300, seed=0)
+    distances = np.linalg.norm(vectors[:, None] - vectors, axis=-1)
+    assert distances[:5, :5].mean() < distances[:5, 5:].mean() / 2
+
+
+def test_vector_files_of_each_format(tmp_path):
+    stored = KeyedVectors(2)
+    stored.add_vectors(["bus", "tram"], [[1, 2], [3, 4]])
+    stored.save_word2vec_format(tmp_path / "own.bin.gz", binary=True)
+    stored.save_word2vec_format(tmp_path / "own.txt")
+    (tmp_path / "glove.txt").write_text("bus 1 2\n. . . 0 0\ntram 3 4\n")
+    for name in ("own.bin.gz", "own.txt", "glove.txt"):
+        found = read_vectors(tmp_path / name, name != "glove.txt", {"tram", "absent"})
+        assert {word: list(own) for word, own in found.items()} == {"tram": [3, 4]}
+    for name, header in (("glove.txt", True), ("own.txt", False)):
+        with pytest.raises(ThreadlabError, match="is not a file of"):
+            read_vectors(tmp_path / name, header, {"tram"})
