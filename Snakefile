@@ -1,5 +1,5 @@
 from threadlab.running.places import REPORTS, SHARED, WORKFLOW
-from threadlab.running.rules import JOB, PYTHON, Run
+from threadlab.running.rules import JOB, Run
 from threadlab.settings import PINNED, STUDIES
 
 RUN = Run(config)

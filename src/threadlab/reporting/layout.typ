@@ -100,7 +100,8 @@
     show figure: set block(spacing: 1.4em)
     show figure.caption: it => block(sticky: it.kind == table, width: 100%, align(left, text(size: 9pt, it)))
     show link: set text(fill: rgb("#16324f"))
-    align(center, par(justify: false)[#text(size: 18pt, strong(title)) \ #v(0.2em) #subtitle])
+    align(center, par(justify: false, text(size: 18pt, strong(title))))
+    align(center, subtitle)
     body
   }
 }

@@ -14,8 +14,7 @@ from threadlab.running.digests import content_digest, source_digest
 from threadlab.running.places import REPORTS, RESULTS, SHARED, own_or_bundled
 from threadlab.settings import PINNED, load_settings
 
-PYTHON = sys.executable
-JOB = "{PYTHON:q} -m threadlab.running.job {params.call:q} {params.context:q} {log:q}"
+JOB = "{params.python:q} -m threadlab.running.job {params.call:q} {params.context:q} {log:q}"
 
 
 class Run:
@@ -139,4 +138,4 @@ class Run:
                 }
             )
 
-        return {"call": call, "context": context}
+        return {"call": call, "context": context, "python": lambda wildcards, input: sys.executable}

@@ -1,0 +1,161 @@
+import re
+import shutil
+
+import pytest
+import yaml
+
+from threadlab.cli import main
+from threadlab.errors import ThreadlabError
+from threadlab.running import locks
+from threadlab.running.digests import content_digest, source_files
+from threadlab.running.receipts import job_key, take_over, write_receipt
+from threadlab.settings import SCALES, load_settings
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+
+
+@pytest.mark.parametrize("scale", SCALES)
+def test_an_assignment_goes_over_the_scale_and_leaves_the_rest(root, scale):
+    plain = load_settings(root / "params.yaml", scale)
+    changed = load_settings(
+        root / "params.yaml", scale, ["derailment.pretraining.learning_rate=1e-2"]
+    )
+    assert changed.derailment.pretraining.learning_rate == 0.01
+    # In the file, these two are one YAML node.
+    assert changed.derailment.hierarchical == plain.derailment.hierarchical
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--name x --set derailment.alhpa=1", "derailment.alhpa: no such parameter"),
+        ("--name x --set derailment.alpha=2", "derailment.alpha: .*less than or equal to 1"),
+        ("--name x --set derailment.alpha", "KEY=VALUE"),
+        ("--name x --set liwc=absent.dic", "liwc names absent.dic, which does not exist"),
+        ("--name x --set summarization.topics.bc3=a", "bc3 is the name of another corpus"),
+        ("--name x --set agreement.models.own=[sarcasm]", "a feature group is one of"),
+        ("--set derailment.alpha=0", "--set needs --name"),
+        ("--name cpu", "--name takes"),
+        ("--name ../x", "--name takes"),
+        ("paper", "needs a CUDA GPU"),
+        ("reports", "no reports/predictions"),
+    ],
+)
+def test_a_bad_request_stops_with_its_cause(capsys, arguments, message):
+    assert main(["reproduce", *arguments.split()]) == 1
+    assert re.search(message, capsys.readouterr().err)
+
+
+def test_a_second_run_in_the_folder_is_refused():
+    refused = pytest.raises(ThreadlabError, match="Another run")
+    with locks.in_use(first=True), locks.in_use(), refused, locks.in_use(first=True):
+        pass
+
+
+def test_each_job_gets_a_device_of_its_own():
+    with locks.own_gpu(["0", "1"]) as first:
+        with locks.own_gpu(["0", "1"]) as second:
+            assert (first, second) == ("0", "1")
+        with locks.own_gpu(["0", "1"]) as third, locks.own_gpu([]) as none:
+            assert (third, none) == ("1", "")
+
+
+def test_work_is_taken_over_only_if_its_inputs_and_outputs_are_unchanged(tmp_path):
+    for run, content in (("a", "same"), ("b", "same"), ("c", "other")):
+        (tmp_path / run).mkdir()
+        (tmp_path / run / "input").write_text(content)
+    first, same, other = (job_key({}, {}, {"in": f"{run}/input"}, run) for run in "abc")
+    made, receipt, copy = tmp_path / "a/output", tmp_path / "a/receipt", tmp_path / "copy"
+    made.write_text("result")
+    write_receipt(receipt, first, {"out": made})
+    assert not take_over(receipt, other, {"out": copy})
+    assert take_over(receipt, same, {"out": copy})
+    assert copy.read_text() == "result"
+    made.write_text("tampered")
+    assert not take_over(receipt, same, {"out": copy})
+
+
+def jobs_of(root, study):
+    rules = (root / f"workflow/rules/{study}.smk").read_text().split("\nrule ")[1:]
+    return [
+        (own, f"threadlab.{found[1]}")
+        for own in rules
+        if (found := re.search(r'"([\w.]+):\w+"', own))
+    ]
+
+
+@pytest.mark.parametrize("study", ["summarization", "derailment", "agreement"])
+def test_training_stands_alone_and_torch_rules_ask_for_a_gpu(root, study):
+    jobs = jobs_of(root, study)
+    assert len(jobs) > 5
+    for rule, module in jobs:
+        files = source_files(module)
+        packages = {file.relative_to(root / "src/threadlab").parts[0] for file in files}
+        assert packages & {
+            "summarization",
+            "derailment",
+            "agreement",
+            "evaluation",
+            "reporting",
+        } == {study}
+        uses_torch = any(
+            "import torch" in file.read_text() for file in files if file.suffix == ".py"
+        )
+        assert ("gpu=" in rule) == uses_torch or rule.startswith("cut_vectors"), module
+
+
+def test_the_paper_scale_trains_encoders_on_the_official_corpora_one_job_per_gpu(checkout, root):
+    jobs = checkout.planned("paper", targets=["derailment"])
+    for corpus in ("cga_wiki", "cga_cmv"):
+        assert f"data/pull_official-{corpus}" in jobs
+        assert f"derailment/pretrain_structure-{corpus}" in jobs
+        assert f"derailment/forecaster-{corpus}-hierarchical_full" in jobs
+    assert not any(job.startswith("derailment/encode") for job in jobs)
+    assert yaml.safe_load((root / "workflow/profiles/gpu/config.yaml").read_text())[
+        "resources"
+    ] == {"gpu": 1}
+
+
+def test_with_no_remote_and_no_origin_the_run_names_the_ways_forward(checkout, server):
+    changes = ["--set", f"data.files_url={server.data.files_url}"]
+    printed = checkout.threadlab(
+        "reproduce", "--name", "x", *changes, "--", "results/x/tables/bc3", fails=True
+    )
+    assert re.search(r"Corpus bc3: cannot download.*data\.remote.*sample", printed.splitlines()[-1])
+    assert not (checkout.path / "data/bc3").exists()
+
+
+def test_a_damaged_corpus_stops_any_later_run(checkout):
+    (checkout.path / "data/bc3").mkdir(parents=True)
+    (checkout.path / "data/bc3/corpus.xml").write_text("<root>")
+    printed = checkout.threadlab("reproduce", "--", "-n", fails=True)
+    assert re.fullmatch(
+        r"threadlab: Corpus bc3: .*corpus\.xml is truncated.*Delete data/bc3.*\n", printed
+    )
+
+
+def test_an_unfinished_run_is_not_accepted(checkout):
+    assert "unfinished or out of date" in checkout.threadlab("accept", fails=True)
+    assert not (checkout.path / "reports").exists()
+
+
+def test_the_committed_numbers_are_rebuilt_from_the_committed_predictions(checkout, root):
+    reports = shutil.copytree(root / "reports", checkout.path / "reports")
+    shutil.rmtree(reports / "tables")
+    for name in ("results.csv", "claims.csv", "README.md"):
+        (reports / name).unlink()
+    checkout.threadlab("reproduce", "reports")
+    for name in ("results.csv", "claims.csv", "README.md", "tables", "scores"):
+        assert content_digest(reports / name) == content_digest(root / "reports" / name), name
+
+    scores = reports / "scores/summarization.csv"
+    scores.write_text(re.sub(r"(lexrank,weighted_f1),[\d.]+", r"\1,0.999", scores.read_text()))
+    before = content_digest(reports)
+    assert re.search(
+        r"lexrank.*0\.999.*differs", checkout.threadlab("reproduce", "reports", fails=True)
+    )
+    assert content_digest(reports) == before

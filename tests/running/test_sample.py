@@ -1,0 +1,182 @@
+"""The whole workflow, on the sample."""
+
+import re
+from contextlib import contextmanager
+
+import pandas as pd
+import pytest
+
+from threadlab.running.digests import content_digest
+from threadlab.sample import layouts
+from threadlab.sample.writer import PHRASES, Writer
+from threadlab.settings import STUDIES
+
+MODELS = {
+    "summarization": "sumbasic klsum lexrank random lead longest majority svm_embeddings "
+    "svm_features bilstm cnn_bilstm bilstm_features cnn_bilstm_features bilstm_glove "
+    "svm_embeddings_glove selected",
+    "derailment": "majority random length bag_of_words handcrafted craft concatenation "
+    "hierarchical_base hierarchical_multi hierarchical_full hierarchical_full_tuned",
+    "agreement": "majority random length none_rule ngram response structure accommodation "
+    "structure_accommodation all best",
+}
+
+
+def test_the_sample_keeps_the_contracts(finished):
+    report = finished.path / "results/sample/report"
+    results, claims = pd.read_csv(report / "results.csv"), pd.read_csv(report / "claims.csv")
+    assert " ".join(results) == "study experiment train test model metric value low high n scale"
+    assert " ".join(claims) == "id study claim corpus scale fidelity published measured verdict"
+    assert results[["value", "low", "high"]].stack().between(0, 1).all()
+    assert claims.notna().all(axis=None)
+    assert claims["id"].str.partition("/")[0].nunique() == 23
+    untestable = claims.loc[claims["verdict"] == "not testable", "id"].str.partition("/")[0]
+    assert set(untestable) == {"A4", "A5", "S5", "S8", "S9"}
+    for study, models in MODELS.items():
+        main = results[(results["study"] == study) & (results["experiment"] == "main")]
+        assert set(models.split()) <= set(main["model"])
+    assert results.query("test == 'awtp' and model == 'structure'").empty
+    assert not (finished.path / "data").exists()
+    assert not (finished.path / "reports").exists()
+
+
+@pytest.mark.parametrize("page", [*STUDIES, "index"])
+def test_every_page_says_that_its_numbers_mean_nothing(finished, page):
+    assert (
+        "numbers mean nothing" in (finished.path / f"results/sample/report/{page}.html").read_text()
+    )
+
+
+def test_no_text_or_speaker_reaches_the_predictions_or_the_logs(finished):
+    run = finished.path / "results/sample"
+    stored = [
+        pd.read_parquet(file).to_csv() for file in (run / "report/predictions").rglob("*.parquet")
+    ]
+    everything = "".join([*stored, *(file.read_text() for file in run.glob("logs/*/*.log"))])
+    assert not re.search(
+        rf"\b({'|'.join(PHRASES['speakers'])}|according to|turnip|for £)\b", everything, re.I
+    )
+
+
+def test_every_job_has_a_log_and_a_benchmark(finished):
+    logs, benchmarks, receipts = (
+        {(file.parent.name, file.stem) for file in finished.path.glob(f"results/sample/{kind}/*/*")}
+        for kind in ("logs", "benchmarks", "receipts")
+    )
+    assert logs == benchmarks == receipts
+    assert len(logs) > 100
+
+
+def test_a_second_run_does_nothing(finished):
+    before = content_digest(finished.path / "results/sample")
+    assert "Nothing to be done" in finished.threadlab("reproduce", "sample")
+    assert content_digest(finished.path / "results/sample") == before
+
+
+@contextmanager
+def edited(file, change):
+    before = file.read_text()
+    assert change(before) != before
+    file.write_text(change(before))
+    try:
+        yield
+    finally:
+        file.write_text(before)
+
+
+def rules(jobs):
+    """The rules of `jobs`, less those that any change of a study's results must rerun."""
+    names = {job.partition("-")[0] for job in jobs}
+    return {name for name in names if not re.search(r"^report/|/(score|paper)$", name)}
+
+
+def within(study, names):
+    return {f"{study}/{name}" for name in [*names.split(), "collect"]}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (
+            "lexrank_threshold: 0.1",
+            "lexrank_threshold: 0.2",
+            within("summarization", "rankers extracts"),
+        ),
+        ("prompt_types: 6", "prompt_types: 4", within("derailment", "forecast_baselines")),
+        ("shares: [0.1, 0.5, 1]", "shares: [0.1, 1]", within("agreement", "learning_curves")),
+        ("draws: 200", "draws: 100", set()),
+    ],
+)
+def test_a_parameter_reruns_only_what_depends_on_it(finished, old, new, expected):
+    with edited(finished.path / "params.yaml", lambda text: text.replace(old, new)):
+        jobs = finished.planned("sample")
+    assert rules(jobs) == expected
+    assert "report/results" in jobs
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("summarization/rankers.py", within("summarization", "rankers extracts")),
+        ("derailment/craft.py", within("derailment", "pretrain_craft craft")),
+        ("agreement/sensitivity.py", within("agreement", "none_sensitivity")),
+        ("agreement/claims.yaml", set()),
+        ("evaluation/bootstrap.py", set()),
+        ("reporting/papers/derailment.typ", set()),
+    ],
+)
+def test_a_source_file_reruns_only_what_depends_on_it(finished, source, expected):
+    with edited(finished.path / "src/threadlab" / source, lambda text: text + "\n"):
+        jobs = finished.planned("sample")
+    assert rules(jobs) == expected
+    assert "report/front_page" in jobs
+
+
+def variation(finished, name, target, *assignments):
+    """Run a variation, and return what it printed."""
+    before = content_digest(finished.path / "results/sample")
+    changes = [word for own in assignments for word in ("--set", own)]
+    printed = finished.threadlab("reproduce", "sample", "--name", name, *changes, "--", target)
+    assert content_digest(finished.path / "results/sample") == before
+    return printed
+
+
+def test_a_users_topics_make_their_claims_testable(finished):
+    topics = []
+    for topic in ("gun_control", "abortion"):
+        writer = Writer(topic)
+        rows = [
+            (n // 8, "ab"[n // 2 % 2], writer.sentence("claim" if n % 3 else "aside"), n % 3 > 0)
+            for n in range(96)
+        ]
+        table = pd.DataFrame(rows, columns=["Conversation ID", "Speaker", "Text", "Important"])
+        table.to_csv(finished.path / f"my {topic}.csv", sep=";", index=False)
+        topics.append(f"summarization.topics.{topic}=my {topic}.csv")
+    variation(finished, "topics", "summarization", *topics)
+    scores = finished.path / "results/topics/report/scores"
+    assert "not testable" not in set(pd.read_csv(scores / "summarization-claims.csv")["verdict"])
+    transfer = pd.read_csv(scores / "summarization.csv").query("experiment == 'transfer'")
+    assert transfer.groupby(["train", "test"]).ngroups == 4 * 3
+
+
+def test_the_full_abcd_gets_its_columns_and_unchanged_jobs_are_taken_over(finished):
+    layouts.write("abcd", finished.path / "my abcd")
+    printed = variation(finished, "full", "agreement", "agreement.abcd=my abcd")
+    assert "[agreement/pair_features-iac] the same as in results/sample" in printed
+    assert "[agreement/pair_features-abcd] done" in printed
+    report = finished.path / "results/full/report"
+    assert {"abcd → abcd", "abcd → iac"} <= set(pd.read_csv(report / "tables/agreement/main.csv"))
+    verdicts = pd.read_csv(report / "scores/agreement-claims.csv").set_index("id")["verdict"]
+    assert "not testable" not in {verdicts["A4/iac"], verdicts["A1/abcd"]}
+
+
+def test_the_official_corpora_can_be_switched_on(finished):
+    variation(finished, "official", "derailment", "derailment.tests=[cga_cmv]")
+    claims = pd.read_csv(finished.path / "results/official/report/scores/derailment-claims.csv")
+    tested = claims[claims["verdict"] != "not testable"]
+    assert list(tested["id"]) == [f"D{n}/cga_cmv" for n in (1, 2, 3, 4, 6, 7)]
+
+
+def test_snakemakes_own_report_works(finished):
+    finished.threadlab("reproduce", "sample", "--", "--report", "own.html")
+    assert "pretrain_structure" in (finished.path / "own.html").read_text()
