@@ -25,6 +25,7 @@ THREAD = [
     (3, 1, "c", "y"),
     (4, 3, "c", "y"),
     (5, 4, "d", None),
+    (6, 0, "d", None),
 ]
 UTTERANCES = utterance_table(
     ("d", f"d:{n}", None if p is None else f"d:{p}", a, f"Post {n}") for n, p, a, _ in THREAD
@@ -40,6 +41,7 @@ def test_the_side_rule():
         ["d:1>2", "agree", 2, "Post 1"],
         ["d:1>3", "disagree", 2, "Post 1"],
         ["d:3>4", "none", 3, "Post 3"],
+        ["d:0>6", "none", 1, "Post 0"],
     ]
 
 
@@ -59,7 +61,7 @@ def test_ratings_and_their_majority():
     assert posts[["item", "label", "response"]].to_numpy().tolist() == [
         ["d:1>2", "agree", "Post 2"]
     ]
-    assert list(pairs.unrated_none(UTTERANCES, ratings)["item"]) == ["d:0>1"]
+    assert list(pairs.unrated_none(UTTERANCES, ratings)["item"]) == ["d:0>1", "d:0>6"]
 
 
 @pytest.fixture(scope="module")
@@ -139,12 +141,18 @@ def test_selection_keeps_the_group_that_tells(params):
     ) == ["opinion"]
 
 
-def test_no_user_name_is_published_as_a_feature():
-    features = [
-        "lexical/ngram/thanks hazel",
-        "lexical/opening/zorblat",
-        "similarity/only/quote/old oak",
-        "lexical/ngram/you do n't",
-        "style/count/all_caps",
-    ]
-    assert printable(features, ["Hazel", "Old_Oak", "you"]) == [False, False, False, True, True]
+@pytest.mark.parametrize(
+    ("feature", "allowed"),
+    [
+        ("lexical/ngram/thanks hazel", False),
+        ("lexical/ngram/hazel /", False),
+        ("lexical/ngram/http://example.org/users/zorblat/", False),
+        ("lexical/opening/zorblat", False),
+        ("lexical/opening/old oak you", False),
+        ("similarity/only/quote/hazel", False),
+        ("lexical/opening/you do n't", True),
+        ("style/count/all_caps", True),
+    ],
+)
+def test_no_user_name_is_published_as_a_feature(feature, allowed):
+    assert printable([feature], ["Hazel", "Old_Oak", "you"]) == [allowed]

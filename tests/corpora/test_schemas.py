@@ -138,3 +138,10 @@ def test_overlap_survives_case_accents_and_spacing():
 def test_groups_follow_chains_across_columns():
     first, second, third, apart = linked_groups("abdx", "bccy")
     assert first == second == third != apart
+
+
+def test_validation_data_is_not_one_huge_group():
+    ids = pd.Series(map(str, range(50)))
+    items = pd.DataFrame({"item": ids, "content": ids, "group": ids.where(ids.index >= 30, "huge")})
+    _, validation = hold_out(items, np.arange(50), SplitSettings(folds=3, seed=0))
+    assert items["group"][validation].nunique() == 10

@@ -1,5 +1,6 @@
 """The small tables beside the predictions: corpus statistics, label noise and feature weights."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,10 +14,10 @@ from threadlab.agreement.settings import ClassifierSettings
 from threadlab.predictions import LABELS, write_predictions
 from threadlab.text.dictionary import known_words
 from threadlab.text.lexicon import function_words
-from threadlab.text.tokens import words
+from threadlab.text.tokens import ngrams, words
 
 HEAVIEST = 8
-WORDED = ("lexical/ngram", "lexical/opening", "opinion/ngram", "similarity/only")
+WORDED = re.compile(r"^(?:lexical/ngram|lexical/opening|opinion/ngram|similarity/only/\w+)/")
 
 
 def describe(pairs: list[Path], shared: Path, statistics: Path, predictions: Path) -> None:
@@ -55,11 +56,13 @@ def printable(features: Iterable[str], speakers: Iterable[str]) -> list[bool]:
     names = {" ".join(words(speaker)) for speaker in speakers} - grammar
 
     def harmless(feature: str) -> bool:
-        if not feature.startswith(WORDED):
+        if not WORDED.match(feature):
             return True
-        own = [word for word in words(feature.rpartition("/")[2].replace("'", " '")) if word[1:]]
-        ordinary = all(word in known_words() or word in ("ve", "ll", "re") for word in own)
-        return ordinary and names.isdisjoint([*own, " ".join(own)])
+        own = words(WORDED.sub("", feature).replace("'", " '"))
+        runs = (run for size in range(1, len(own) + 1) for run in ngrams(own, size))
+        return all(len(word) < 3 or word in known_words() for word in own) and names.isdisjoint(
+            runs
+        )
 
     return list(map(harmless, features))
 

@@ -53,14 +53,14 @@ def _replies(utterances: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_sides(utterances: pd.DataFrame, sides: pd.DataFrame) -> pd.DataFrame:
-    """The ABCD rule. A pair is dropped if one of its posts, other than the root, has no side."""
+    """The ABCD rule. A pair is dropped if its label depends on a side that a post lacks."""
     pairs, posts = _replies(utterances), sides.set_index("id")
     quote, response = (pairs[name].map(posts["side"]) for name in ("quote_id", "response_id"))
     pairs["label"] = np.select(
         [by_rule_none(pairs), quote == response], ["none", "agree"], "disagree"
     )
     pairs["meant"] = pairs["response_id"].map(posts["intent"]).map(MEANT)
-    return pairs[response.notna() & (quote.notna() | pairs["quote_is_root"])]
+    return pairs[by_rule_none(pairs) | (quote.notna() & response.notna())]
 
 
 def by_rating(utterances: pd.DataFrame, ratings: pd.DataFrame, band: float) -> pd.DataFrame:

@@ -76,6 +76,12 @@ def cross_validation(items: pd.DataFrame, settings: SplitSettings) -> Iterator[S
 
 
 def hold_out(items: pd.DataFrame, train: Rows, settings: SplitSettings) -> tuple[Rows, Rows]:
-    """Cut a training side into the rows to fit on and the rows to validate on."""
-    inner = next(cross_validation(items.iloc[train], settings))
+    """Cut a training side into the rows to fit on and the rows to validate on.
+
+    Of the inner folds, the one with the most groups validates: another may be one huge thread.
+    """
+    side = items.iloc[train]
+    inner = max(
+        cross_validation(side, settings), key=lambda own: side["group"].iloc[own.test].nunique()
+    )
     return train[inner.train], train[inner.test]

@@ -82,7 +82,7 @@ contrasts:
   tuned:
     both: *on_wiki
     left: {model: hierarchical_full_tuned}
-    right: {model: hierarchical_full}
+    right: {experiment: before_tuning, model: hierarchical_full}
   truncation:
     both: *on_wiki
     left: {experiment: truncation, model: hierarchical_multi}

@@ -65,7 +65,7 @@ def separation(scores: Scores, derails: npt.NDArray[np.bool_]) -> float:
 def raise_alarms(
     test: str, conversations: pd.DataFrame, fold: Fold, forecast: Forecast, splits: SplitSettings
 ) -> tuple[pd.DataFrame, float]:
-    """The predictions for a fold's test conversations, and the threshold from validation data."""
+    """The predictions for a fold's test conversations, and the threshold to keep with the model."""
     derails = conversations["derails"].to_numpy()
     held_out = forecast(fold.validation)
     threshold = best_threshold(peaks(held_out), derails[fold.validation], accuracy)
@@ -78,6 +78,7 @@ def raise_alarms(
         for number in range(splits.folds):
             others = numbers != number
             thresholds[~others] = best_threshold(highest[others], rows["derails"][others], accuracy)
+        threshold = best_threshold(highest, rows["derails"], accuracy)
     predictions = rows[["group", "item"]].assign(
         train=training_corpus(test),
         test=test,

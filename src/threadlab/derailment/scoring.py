@@ -38,7 +38,14 @@ def estimate(
         main.query("test == 'wiki_thinned' and comments > 0").assign(experiment="with_comments"),
         main.query("test == 'cmv_ad_hominem' and not mentions_delta").assign(experiment="no_delta"),
     ]
-    every = pd.concat([rows, _alpha_sweep(rows, parameters["alpha"])])
+    # The tuned model goes on from some of the full model's seeds, and is compared with those.
+    starts = main[
+        (main["model"] == "hierarchical_full") & (main["seed"] < parameters["tuned"]["seeds"])
+    ]
+    starts = starts[starts["test"].isin(parameters["tuned"]["tests"])].assign(
+        experiment="before_tuning"
+    )
+    every = pd.concat([rows, starts, _alpha_sweep(rows, parameters["alpha"])])
     followed = by_comments_seen(main[main["model"].isin(FOLLOWED)], LONG_ENOUGH)
     measures = timing(main[~main["model"].isin(["majority", "random"])])
     return (

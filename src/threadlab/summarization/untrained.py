@@ -17,6 +17,8 @@ from threadlab.summarization.settings import RankerSettings
 from threadlab.text.sentiment import sentence_sentiment
 from threadlab.text.tokens import content_words, words
 
+LENGTH_BANDS = 5
+
 
 def run(tables: Path, settings: RankerSettings, splits: SplitSettings, predictions: Path) -> None:
     """Job: the untrained models on one corpus, and positive sentiment as a score of its own."""
@@ -48,7 +50,14 @@ def run(tables: Path, settings: RankerSettings, splits: SplitSettings, predictio
         commoner = np.full(len(test), table["important"].iloc[train].mean() > 0.5)
         parts.append(predicted(table.iloc[test], commoner, commoner, model="majority", fold=fold))
     positive = table["text"].map(lambda text: sentence_sentiment(text)["positive"])
-    named = {"experiment": "sentiment", "model": "positive_sentiment", "fold": folds}
-    write_predictions(
-        [*parts, predicted(table, positive, positive > 0, **named)], "summarization", predictions
-    )
+    # Long sentences hold more positive words, and are more often important.
+    band = (scores["longest", 0].rank(pct=True) * LENGTH_BANDS).map(np.ceil)
+    by_length = positive.groupby(band).transform(lambda own: (own.rank() - 0.5) / len(own))
+    for name, own in (
+        ("positive_sentiment", positive),
+        ("positive_sentiment_by_length", by_length),
+    ):
+        parts.append(
+            predicted(table, own, positive > 0, experiment="sentiment", model=name, fold=folds)
+        )
+    write_predictions(parts, "summarization", predictions)

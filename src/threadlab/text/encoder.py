@@ -152,10 +152,11 @@ class Encoder(nn.Module):
                 results = compute([inputs[n] for n in batch])
                 shard |= {names[n]: r.cpu().clone() for n, r in zip(batch, results, strict=True)}
                 done.update(sum(len(inputs[n]) for n in batch))
-                last = done.n == done.total
-                if last or sum(len(missing[key]) for key in shard) >= SHARD_TOKENS:
+                if sum(len(missing[key]) for key in shard) >= SHARD_TOKENS:
                     cache.put(shard)
                     shard = {}
+        if shard:
+            cache.put(shard)
         # Read back at the end: results that are held between batches fragment memory severalfold.
         found |= cache.get(missing)
         return [found[key] for key in keys]

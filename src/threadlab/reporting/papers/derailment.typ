@@ -57,7 +57,7 @@ accuracy, #contrast("over_words_wiki_validation")[the full model][the bag of wor
 `wiki_validation`; #contrast("over_words_wiki_thinned")[it][it] on `wiki_thinned`;
 #contrast("over_words_cmv_validation")[it][it] on `cmv_validation`; and
 #contrast("over_words_cmv_ad_hominem")[it][it] on `cmv_ad_hominem`. On `wiki_validation`,
-#contrast("tuned")[the tuned model][the frozen one]. @leaderboard gives reference points, and
+#contrast("tuned")[the tuned model][the frozen one that it started from]. @leaderboard gives reference points, and
 @subsets leaves out conversations that are empty or that hint at their label.
 
 #exhibit("main")
@@ -103,7 +103,9 @@ intervals. In the two validation corpora the comments of a conversation shared o
 a cut comment hints that more follow; a few are also split in the wrong place. The negatives of
 `cmv_ad_hominem` are unusually good threads, so it is not a measure of CGA. Every corpus is balanced,
 and on ordinary traffic most alarms would be false. Untuned first measurements of a bag of words and
-a frozen encoder on all folds were known before the models were built.
+a frozen encoder on all folds were known before the models were built. We also tried three other
+sizes and learning rates for the conversation layers, on the validation parts of two folds, and kept
+our first choice.
 
 = All metrics
 

@@ -27,7 +27,8 @@ on held-out logs its accuracy is #score("dialogue_acts", "nps_chat", "tagger", "
 training, where the commonest act overall gives
 #score("dialogue_acts", "nps_chat", "majority", "accuracy"). The networks are a BiLSTM, with or
 without a convolution before it and the features beside it, over #parameter("networks.seeds")
-seeds. Word vectors are word2vec's unless a name ends in `glove`. `selected` is, in each fold,
+seeds; they are cut at a probability of one half, while inner folds choose the SVM's threshold. Word
+vectors are word2vec's unless a name ends in `glove`. `selected` is, in each fold,
 whichever trained model validation data prefers.
 
 We use #fact("folds") folds by thread. #evidence
@@ -78,6 +79,10 @@ in e-mail, so @unquoted scores `bc3` without them.
 a sentence's positive sentiment has an AUROC of
 #score("sentiment", dialogues, "positive_sentiment", "auroc") there and of
 #score("sentiment", "bc3", "positive_sentiment", "auroc") on `bc3`; one half is chance.
+Long sentences hold more positive words and are more often important, which the claim's test does
+not allow for. Ranked among sentences of like length, an analysis that we added afterwards, the
+figures are #score("sentiment", dialogues, "positive_sentiment_by_length", "auroc") and
+#score("sentiment", "bc3", "positive_sentiment_by_length", "auroc").
 @categories lists the categories that weigh most, and @transfer shows what carries from one corpus
 to another.
 
