@@ -22,8 +22,11 @@ def regress(features: Any, labels: "pd.Series[str]", settings: ClassifierSetting
     """Every class weighs the same in training, however rare it is."""
     if labels.nunique() < 2 or not features.shape[1]:
         return DummyClassifier().fit(features, labels)
-    model = LogisticRegression(C=settings.regularisation, class_weight="balanced", max_iter=500)
-    return model.set_params(tol=1e-3).fit(features, labels)
+    # On these wide, sparse matrices, Newton's method converges in a fraction of L-BFGS's time.
+    model = LogisticRegression(
+        C=settings.regularisation, class_weight="balanced", solver="newton-cg"
+    )
+    return model.set_params(tol=5e-4).fit(features, labels)
 
 
 def decide(model: Any, features: Any) -> dict[str, Any]:
