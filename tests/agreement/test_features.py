@@ -54,7 +54,8 @@ def test_structure():
 
 def test_ngrams_opening_and_tags():
     assert family(Lexical(), "ngram/", "No no bus") == {"no": 2, "bus": 1, "no no": 1, "no bus": 1}
-    assert family(Lexical(), "opening/", "Yes, I do so") == {"yes": 1, "yes ,": 1, "yes , i": 1}
+    opening = {"no": 3, ",": 2, "no ,": 2, ", no": 2}
+    assert family(Lexical(), "opening/", "No, no, no bus") == opening
     assert family(Lexical(), "tag/", "the cat and the dog") == {"DT": 2, "NN": 2, "CC": 1}
 
 

@@ -9,6 +9,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from threadlab.reporting.exhibits import NOT_RUN, Entry, Number
 
@@ -134,6 +135,7 @@ def curves(panels: Curves, across: str, up: str, log: bool = False) -> Figure:
         if log and ticks:
             own.set_xscale("log")
             own.minorticks_off()
+            own.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
             own.xaxis.set_major_formatter("{x:,.0f}")
         else:
             own.set_xticks(sorted(ticks))

@@ -38,25 +38,29 @@
 
 #let tabulate(own) = either(
   () => {
-    let row(name, cells) = html.elem("tr", cells.zip(own.numeric).map(
+    let row(name, cells, continues: false) = tag("tr", if continues { "continues" } else { "starts" }, cells.zip(own.numeric).map(
       ((body, numeric)) => tag(name, if numeric { "number" } else { "text" }, body),
     ).join())
     tag("div", "scroll", tag("table", if own.widths == () { "scores" } else { "prose" }, {
       html.elem("thead", row("th", own.header))
-      html.elem("tbody", own.rows.map(cells => row("td", cells.map(cell))).join())
+      html.elem("tbody", own.rows.zip(own.continues).map(
+        ((cells, continues)) => row("td", cells.map(cell), continues: continues),
+      ).join())
     }))
   },
   {
     set text(size: if own.header.len() > 7 { 7.5pt } else { 8.5pt }, hyphenate: false)
     set par(justify: false, leading: 0.4em)
     set table.cell(breakable: false)
+    // A repeated label stays, in grey, so that a table that runs over a page can still be read.
+    show table.cell.where(x: 0): it => if it.y > 0 and own.continues.at(it.y - 1) { text(luma(130), it) } else { it }
     table(
       columns: if own.widths == () { own.header.len() } else {
         own.widths.map(share => if share == 0 { auto } else { share * 1fr })
       },
       align: own.numeric.map(numeric => top + if numeric { right } else { left }),
       inset: (x: 4pt, y: 3.2pt),
-      stroke: (_, y) => if y > 1 and own.rows.at(y - 1).first() != ("",) { (top: 0.3pt + luma(205)) },
+      stroke: (_, y) => if y > 1 and not own.continues.at(y - 1) { (top: 0.3pt + luma(205)) },
       table.header(table.hline(stroke: 0.8pt), ..own.header.map(strong), table.hline(stroke: 0.5pt)),
       ..own.rows.map(cells => cells.map(cell)).flatten(),
       table.hline(stroke: 0.8pt),
@@ -97,7 +101,7 @@
     set text(size: 10.5pt)
     set par(justify: true)
     show heading: set block(above: 1.4em, below: 0.8em)
-    show figure: set block(spacing: 1.4em)
+    show figure: set block(spacing: 1.8em)
     show figure.caption: it => block(sticky: it.kind == table, width: 100%, align(left, text(size: 9pt, it)))
     show link: set text(fill: rgb("#16324f"))
     align(center, par(justify: false, text(size: 18pt, strong(title))))
@@ -148,5 +152,5 @@
   #exhibit("provenance")
   #exhibit("parameters")
 
-  #bibliography("references.yaml", title: [References], style: "apa")
+  #bibliography("references.yaml", title: [References], style: "chicago-author-date")
 ]

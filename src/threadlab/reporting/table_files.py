@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import pairwise
 from typing import Any
 
 from threadlab.reporting.exhibits import NOT_RUN, Absent, Entry, Number, Table
@@ -116,15 +117,12 @@ def as_markdown(table: Table) -> str:
 
 
 def as_data(table: Table) -> dict[str, Any]:
-    """A first-column value that repeats the one above it is left blank."""
-    rows = [[lines(entry) for entry in row] for row in table.rows]
-    for above, row, shown in zip(table.rows, table.rows[1:], rows[1:], strict=False):
-        if above[0] == row[0]:
-            shown[0] = [""]
+    """A row `continues` the one above it if their first cells are the same."""
     return {
         "caption": table.caption,
         "header": list(table.header),
-        "rows": rows,
+        "rows": [[lines(entry) for entry in row] for row in table.rows],
+        "continues": [False, *(above[0] == row[0] for above, row in pairwise(table.rows))],
         "numeric": numeric_columns(table),
         "widths": list(table.widths),
     }

@@ -76,7 +76,12 @@ def _compute(benchmarks: Path) -> list[dict[str, Any]]:
 def _store(table: pd.DataFrame, path: Path) -> None:
     """Compactly, since these files are committed."""
     arrow = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
-    pq.write_table(arrow, path, compression="zstd", compression_level=15, row_group_size=2**22)
+    # Every model repeats the same ids, which compress far better as text, in large pages.
+    coded = [name for name in arrow.column_names if name not in ("group", "item")]
+    large = {"row_group_size": 2**22, "max_rows_per_page": 2**22, "data_page_size": 2**24}
+    pq.write_table(
+        arrow, path, compression="zstd", compression_level=12, use_dictionary=coded, **large
+    )
 
 
 def collect(

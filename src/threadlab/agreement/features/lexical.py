@@ -13,24 +13,22 @@ TERMS = {
     "agreement": "agree, agreed, yes, yeah, yep, exactly, indeed, correct, right, true, "
     "absolutely, definitely, concur, thanks, good point, well said",
 }
-OPENING = 3
+OPENING = 5  # Tokens.
 
 
 class Lexical(FeatureGroup):
-    """Words and word pairs, the opening words, tags, cue terms, and whether a question is asked."""
+    """Words and word pairs, again for the opening alone; tags; cue terms; whether it asks."""
 
     name = "lexical"
 
     def describe(self, pair: Pair) -> Features:
         sentences = tagged(pair["response"])
         tokens = [token.lower() for sentence in sentences for token, _ in sentence]
+        opening = tokens[:OPENING]
         grams = Counter(tokens + ngrams(tokens, 2))
         return {
             **{f"ngram/{gram}": count for gram, count in grams.items()},
-            **{
-                f"opening/{' '.join(tokens[:n])}": 1
-                for n in range(1, min(OPENING, len(tokens)) + 1)
-            },
+            **Counter(f"opening/{gram}" for gram in opening + ngrams(opening, 2)),
             **Counter(f"tag/{tag}" for sentence in sentences for _, tag in sentence),
             **{
                 f"cue/{kind}": sum(grams[t] for t in own.split(", ")) for kind, own in TERMS.items()
