@@ -160,6 +160,8 @@ scales:
       curves: {shares: [0.1, 0.5, 1], seeds: 2}
 
   paper:
+    summarization:
+      networks: {seeds: 5}
     derailment:
       tests: [cga_wiki, cga_cmv]
       hierarchical:

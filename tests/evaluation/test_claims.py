@@ -15,7 +15,7 @@ from threadlab.evaluation.comparisons import holm
 NORMAL = norm.ppf(np.linspace(0.001, 0.999, 999))
 
 
-def verdicts(*tests, topics=(), row=None, **claim):
+def verdicts(*tests, topics=(), **claim):
     """The claims that each of `tests` makes about our 0.70 ± 0.01 and some exact scores."""
     exact = {"low": 0.6, "near": 0.679, "same": 0.7, "high": 0.8}
     estimates = {
@@ -28,12 +28,12 @@ def verdicts(*tests, topics=(), row=None, **claim):
     common = {
         "claim": "",
         "published": "",
-        "rows": {"c": row or {}},
+        "rows": {"c": {}},
         "cell": {"experiment": "main", "model": "ours", "metric": "f1"},
     }
     claims = [{"id": f"X{n}", "tests": [test], **common, **claim} for n, test in enumerate(tests)]
     file = ClaimFile.model_validate({"claims": claims, "contrasts": {}})
-    return judge_claims(file, Judge(estimates, {"topics": list(topics)}, 0.95))[0]
+    return judge_claims(file, Judge(estimates, {"topics": list(topics)}, 0.95), "cpu")[0]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,15 @@ def test_what_is_missing_is_named_and_can_be_supplied():
     [measured] = verdicts(test, missing="a topic", beside=[{"right": 0.6}])["measured"]
     assert measured.startswith("Missing: a topic. For comparison, ours f1 0.700 against 0.600")
     assert verdicts(test, topics=["low"])["verdict"][0] == "reproduced"
-    assert verdicts(test, row={"optional": True}).empty
+
+
+def test_an_optional_corpus_that_was_not_run_has_no_row_unless_it_is_the_last():
+    rows = {"absent": {"optional": True}, "c": {"optional": True, "direct_at": ["cpu"]}}
+    found = verdicts({"right": 0.5}, {"right": {"model": "absent"}}, rows=rows)
+    assert found[["id", "fidelity", "verdict"]].to_numpy().tolist() == [
+        ["X0/c", "direct", "reproduced"],
+        ["X1/absent", "proxy", "not testable"],
+    ]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from sklearn.metrics import roc_auc_score
 
 from threadlab.summarization.extracts import Judge
 from threadlab.summarization.linear import ablations
@@ -9,6 +10,7 @@ from threadlab.summarization.network import SentenceNetwork
 from threadlab.summarization.neural import chances, train_network
 from threadlab.summarization.sentences import read_sentences
 from threadlab.summarization.svm import Tuner
+from threadlab.summarization.untrained import among_like_lengths
 
 
 def test_the_svm_learns_and_never_sees_a_test_row(tables, params):
@@ -79,3 +81,13 @@ def test_the_gold_extract_covers_its_pyramid_and_one_sentence_has_one_speaker(ta
         assert {
             value for _, metric, value in judge.measure(chosen) if metric == "both_speakers"
         } == {both}
+
+
+def test_a_score_that_only_follows_length_is_at_chance_among_like_lengths():
+    random = np.random.default_rng(0)
+    lengths = pd.Series(np.arange(20_000) % 5)
+    important = random.random(len(lengths)) < lengths / 5
+    positive = random.random(len(lengths)) * (random.random(len(lengths)) < lengths / 5)
+    assert roc_auc_score(important, positive) > 0.6
+    adjusted = among_like_lengths(pd.Series(positive), lengths, 0)
+    assert roc_auc_score(important, adjusted) == pytest.approx(0.5, abs=0.01)

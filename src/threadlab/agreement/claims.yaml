@@ -9,7 +9,7 @@ claims:
       createdebate/two_way: {cell: {experiment: two_way}, published: three-way only}
       iac: {published: 0.542 against 0.319}
       iac/two_way: {cell: {experiment: two_way}, published: three-way only}
-      abcd: {fidelity: direct, optional: true, published: 0.692 against 0.508}
+      abcd: {direct_at: [cpu, paper], optional: true, published: 0.692 against 0.508}
       abcd/two_way: {cell: {experiment: two_way}, optional: true, published: three-way only}
     tests:
       - {left: {model: structure}, is: above, right: {model: response}}
@@ -32,7 +32,7 @@ claims:
     cell: {experiment: curve, metric: macro_f1}
     rows:
       createdebate: {}
-      abcd: {fidelity: direct, optional: true}
+      abcd: {direct_at: [cpu, paper], optional: true}
     tests:
       - {left: {model: share_1}, is: above, right: {model: share_0.1}}
   - id: A4
@@ -65,7 +65,7 @@ claims:
       createdebate: {}
       iac: {}
       iac_spans: {}
-      abcd: {fidelity: direct, optional: true}
+      abcd: {direct_at: [cpu, paper], optional: true}
     tests:
       - {left: {metric: f1_agree}, is: below, right: {metric: [f1_disagree, f1_none]}}
 

@@ -5,11 +5,11 @@ claims:
     published: &stated stated; the figures were not available to us
     cell: {experiment: main}
     rows: &all
-      wiki_validation: &wiki {cell: {train: wiki_thinned}}
-      wiki_thinned: {}
-      cmv_validation: {}
-      cmv_ad_hominem: {}
-      cga_wiki: &official {optional: true}
+      wiki_validation: &wiki {cell: {train: wiki_thinned}, optional: true}
+      wiki_thinned: &cut {optional: true}
+      cmv_validation: *cut
+      cmv_ad_hominem: *cut
+      cga_wiki: &official {optional: true, direct_at: [paper]}
       cga_cmv: *official
     tests:
       - both: {metric: [accuracy, precision]}
@@ -41,7 +41,7 @@ claims:
     claim: On Wikipedia, the score peaks at an inner value of α.
     published: *stated
     cell: {experiment: alpha, metric: accuracy}
-    rows: {wiki_validation: *wiki, wiki_thinned: {}, cga_wiki: *official}
+    rows: {wiki_validation: *wiki, wiki_thinned: *cut, cga_wiki: *official}
     tests:
       - {left: {model: alpha_chosen}, is: above, right: {model: [alpha_0, alpha_1]}}
   - id: D6
@@ -56,7 +56,7 @@ claims:
     published: "0.80"
     cell: {experiment: main, model: hierarchical_full, metric: early_warnings}
     rows:
-      {wiki_validation: *wiki, wiki_thinned: {}, cmv_validation: {}, cga_wiki: *official, cga_cmv: *official}
+      {wiki_validation: *wiki, wiki_thinned: *cut, cmv_validation: *cut, cga_wiki: *official, cga_cmv: *official}
     tests:
       - {is: about, right: 0.8, margin: 0.05}
 

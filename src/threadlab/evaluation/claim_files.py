@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import product
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import yaml
 from pydantic import Field
@@ -50,10 +50,11 @@ class Row(Section):
     """A claim on one corpus."""
 
     cell: Pattern = Field(default_factory=dict)
-    fidelity: Literal["direct", "proxy"] = "proxy"
+    direct_at: tuple[str, ...] = ()
+    """The scales at which no substitute corpus, label or encoder bears on the claim."""
     published: str | None = None
     optional: bool = False
-    """Leave the row out, instead of calling it not testable, when its corpus was not run."""
+    """Leave the row out if its corpus was not run, unless the claim would have no row left."""
 
 
 class Claim(Section):
@@ -67,6 +68,10 @@ class Claim(Section):
     missing: str = "a model or corpus that it needs was not run"
     beside: list[Test] = Field(default_factory=list)
     """Shown in place of the tests when those cannot be made; they decide nothing."""
+
+    def cell_of(self, row: str) -> Pattern:
+        corpus = row.partition("/")[0]
+        return {"train": corpus, "test": corpus} | self.cell | self.rows[row].cell
 
 
 class ClaimFile(Section):

@@ -41,7 +41,7 @@ class Judge:
         return compare(left, own.relation, right, own.margin, self.level)
 
 
-def judge_claims(file: ClaimFile, judge: Judge) -> tuple[pd.DataFrame, pd.DataFrame]:
+def judge_claims(file: ClaimFile, judge: Judge, scale: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row per claim and corpus, and a row per comparison.
 
     A claim is reproduced when all its comparisons hold, and contradicted when one of them fails
@@ -50,12 +50,11 @@ def judge_claims(file: ClaimFile, judge: Judge) -> tuple[pd.DataFrame, pd.DataFr
     rows: list[dict[str, Any]] = []
     listed: list[dict[str, Any]] = []
     for claim in file.claims:
-        for key, row in claim.rows.items():
+        by_row = {key: judge.evidence(claim.tests, claim.cell_of(key)) for key in claim.rows}
+        kept = [key for key, row in claim.rows.items() if by_row[key] or not row.optional]
+        for key in kept or list(claim.rows)[:1]:
+            row, cell, evidence = claim.rows[key], claim.cell_of(key), by_row[key]
             corpus, name = key.partition("/")[0], f"{claim.id}/{key}"
-            cell = {"train": corpus, "test": corpus} | claim.cell | row.cell
-            evidence = judge.evidence(claim.tests, cell)
-            if row.optional and not evidence:
-                continue
             if evidence:
                 p_for = max(outcome.p_for for _, outcome in evidence)
                 p_against = min(
@@ -78,7 +77,7 @@ def judge_claims(file: ClaimFile, judge: Judge) -> tuple[pd.DataFrame, pd.DataFr
                 "id": name,
                 "claim": claim.claim,
                 "corpus": corpus,
-                "fidelity": row.fidelity,
+                "fidelity": "direct" if scale in row.direct_at else "proxy",
             }
             rows.append(described | {"published": row.published or claim.published} | found)
             listed += [_listing(name, *own) for own in evidence]
@@ -115,8 +114,9 @@ def _sentence(comparison: Comparison, outcome: Outcome) -> str:
     paired = (
         isinstance(comparison.right, Cell) and comparison.right.metric == comparison.left.metric
     )
+    # Rounded as the stored scores are, so that a table shows the same digits.
     text = (
-        f"{left} {outcome.left:.3f} against {right} {outcome.right:.3f}"
+        f"{left} {round(outcome.left, 4):.3f} against {right} {round(outcome.right, 4):.3f}"
         f"{f' in {comparison.left.metric}' if paired else ''}, a difference of "
         f"{outcome.left - outcome.right:+.3f} ({outcome.low:+.3f} to {outcome.high:+.3f})"
     )

@@ -59,7 +59,7 @@ def score(
     parameters = record["parameters"][study]
     estimates = scoring.estimate(table, beside, parameters, settings)
     judge = Judge(estimates, {"topics": list(parameters.get("topics", []))}, settings.level)
-    verdicts, comparisons = judge_claims(read_claims(scoring.CLAIMS), judge)
+    verdicts, comparisons = judge_claims(read_claims(scoring.CLAIMS), judge, record["scale"])
     where = {"study": study, "scale": record["scale"]}
     rows = score_table(estimates, settings).assign(**where)
     columns = list(dict.fromkeys([*RESULT_COLUMNS, *rows.columns]))

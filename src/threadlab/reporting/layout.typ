@@ -55,7 +55,10 @@
     // A repeated label stays, in grey, so that a table that runs over a page can still be read.
     show table.cell.where(x: 0): it => if it.y > 0 and own.continues.at(it.y - 1) { text(luma(130), it) } else { it }
     table(
-      columns: if own.widths == () { own.header.len() } else {
+      columns: if own.widths == () {
+        // In a wide table the names keep their room, and the headings of the numbers wrap.
+        own.numeric.map(numeric => if numeric and own.header.len() > 5 { 1fr } else { auto })
+      } else {
         own.widths.map(share => if share == 0 { auto } else { share * 1fr })
       },
       align: own.numeric.map(numeric => top + if numeric { right } else { left }),

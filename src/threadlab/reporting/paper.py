@@ -53,7 +53,6 @@ def write(
     results = Results(study, *frames, predictions, beside, texts)
     record = results.record
     standard = (
-        standard_tables.verdicts,
         standard_tables.compute,
         standard_tables.provenance,
         standard_tables.parameters,

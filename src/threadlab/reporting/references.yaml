@@ -4,7 +4,7 @@ misra:
   author: ['Misra, Amita', 'Oraby, Shereen', 'Tandon, Shubhangi', 'TS, Sharath', 'Anand, Pranav', 'Walker,
       Marilyn']
   date: 2017
-  parent: {type: proceedings, title: SemDial}
+  parent: {type: proceedings, title: {value: SemDial, verbatim: true}}
 pyramids:
   type: article
   title: {value: Using Summarization to Discover Argument Facets in Online Ideological Dialog, verbatim: true}

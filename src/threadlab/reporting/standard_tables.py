@@ -12,7 +12,7 @@ def deviations(*rows: tuple[str, str, str]) -> Table:
     return Table("deviations", caption, ["The study", "Here", "Why"], rows, [1, 1.3, 1])
 
 
-def verdicts(results: Results) -> Table:
+def verdicts(results: Results, note: str = "") -> Table:
     rows: list[list[Entry]] = []
     for claim in results.claims.to_dict("records"):
         name, _, place = claim["id"].partition("/")
@@ -22,7 +22,8 @@ def verdicts(results: Results) -> Table:
     return Table(
         "verdicts",
         "Each claim on each corpus. A proxy row rests on a substitute corpus, label or encoder, so "
-        "its verdict is a finding about our setting, and its published figure is not comparable.",
+        "its verdict is a finding about our setting, and its published figure is not comparable."
+        + note,
         ["Claim", "Corpus", "Published", "Measured", "Verdict"],
         rows,
         [0, 1.15, 1, 2.8, 0],

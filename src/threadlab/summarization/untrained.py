@@ -50,14 +50,25 @@ def run(tables: Path, settings: RankerSettings, splits: SplitSettings, predictio
         commoner = np.full(len(test), table["important"].iloc[train].mean() > 0.5)
         parts.append(predicted(table.iloc[test], commoner, commoner, model="majority", fold=fold))
     positive = table["text"].map(lambda text: sentence_sentiment(text)["positive"])
-    # Long sentences hold more positive words, and are more often important.
-    band = (scores["longest", 0].rank(pct=True) * LENGTH_BANDS).map(np.ceil)
-    by_length = positive.groupby(band).transform(lambda own: (own.rank() - 0.5) / len(own))
-    for name, own in (
-        ("positive_sentiment", positive),
-        ("positive_sentiment_by_length", by_length),
-    ):
+    flagged, named = positive > 0, {"experiment": "sentiment", "fold": folds}
+    parts.append(predicted(table, positive, flagged, model="positive_sentiment", **named))
+    for seed in range(settings.random_seeds):
+        adjusted = among_like_lengths(positive, scores["longest", 0], seed)
         parts.append(
-            predicted(table, own, positive > 0, experiment="sentiment", model=name, fold=folds)
+            predicted(
+                table, adjusted, flagged, model="positive_sentiment_by_length", seed=seed, **named
+            )
         )
     write_predictions(parts, "summarization", predictions)
+
+
+def among_like_lengths(
+    scores: "pd.Series[float]", lengths: "pd.Series[float]", seed: int
+) -> "pd.Series[float]":
+    """Each score's rank among sentences of about the same length, from 0 to 1.
+
+    Ties are broken at random: short sentences tie more often, so shared ranks would tell length.
+    """
+    shuffled = scores.sample(frac=1, random_state=seed)
+    bands = shuffled.groupby((lengths.rank(pct=True) * LENGTH_BANDS).map(np.ceil))
+    return ((bands.rank(method="first") - 0.5) / bands.transform("size")).sort_index()

@@ -367,4 +367,5 @@ EXHIBITS = [
     label_noise,
     heaviest,
     mistakes,
+    standard_tables.verdicts,
 ]

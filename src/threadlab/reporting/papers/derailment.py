@@ -333,4 +333,5 @@ EXHIBITS = [
     early_warning,
     truncation,
     pretraining,
+    standard_tables.verdicts,
 ]

@@ -1,6 +1,7 @@
 """Tables and figures of the summarization paper."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -290,4 +291,5 @@ EXHIBITS = [
     transfer,
     extracts,
     linking,
+    partial(standard_tables.verdicts, note=f" {LABELLING}"),
 ]
