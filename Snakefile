@@ -31,4 +31,4 @@ rule all:
     default_target: True
     input:
         rules.report.input,
-        [verdict(study) for study in STUDIES],
+        verdict("all"),

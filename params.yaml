@@ -20,7 +20,7 @@ evaluation:
   draws: 1000
   seed: 0
   level: 0.95
-  tolerance: {seed_deviations: 4, interval_share: 0.5}
+  tolerance: {seed_deviations: 4, interval_share: 0.5, items: 2}
 
 summarization:
   topics: {} # such as {gun_control: my/gun_control.csv}

@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from threadlab.evaluation.bootstrap import Cell, Estimate
 from threadlab.evaluation.claim_files import ClaimFile, read_claims
 from threadlab.evaluation.claims import Judge, judge_claims
 from threadlab.evaluation.comparisons import holm
+from threadlab.evaluation.study import score_table
 
 NORMAL = norm.ppf(np.linspace(0.001, 0.999, 999))
 
@@ -116,22 +118,25 @@ def test_tolerances_are_two_sided():
     ("value", "alpha", "fails"), [(0.51, 1, False), (0.6, 1, True), (0.6, 2, False)]
 )
 def test_only_a_mismatch_under_the_accepted_parameters_fails(tmp_path, value, alpha, fails):
-    expected.differences(scores(svm=value), scores(svm=0.5), False).to_csv(
-        tmp_path / "table", index=False
-    )
-    for name, own in (("here", alpha), ("there", 1)):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "run.json").write_text(json.dumps({"parameters": {"alpha": own}}))
-    (tmp_path / "claims").write_text("id,verdict\nX1/c,reproduced\n")
-    arguments = [
-        "study",
-        *(tmp_path / n for n in ("table", "claims", "claims", "here", "there")),
-        False,
-        tmp_path / "stamp",
-    ]
-    if fails:
-        with pytest.raises(ThreadlabError, match=r"(?s)svm.*0\.6.*differs.*does not reproduce"):
-            expected.verify(*arguments)
-    else:
-        expected.verify(*arguments)
+    files = []
+    for name, score, own in (("here", value, alpha), ("there", 0.5, 1)):
+        (folder := tmp_path / name).mkdir()
+        (folder / "run.json").write_text(json.dumps({"parameters": {"alpha": own}}))
+        (folder / "claims").write_text("id,verdict\nX1/c,reproduced\n")
+        scores(svm=score).to_csv(folder / "scores", index=False)
+        files += [folder / "scores", folder / "claims", folder]
+    expected.compare("study", *files, False, tmp_path / "table", tmp_path / "outcome")
+    refused = pytest.raises(ThreadlabError, match=r"(?s)svm.*0\.6.*differs.*does not reproduce")
+    with refused if fails else nullcontext():
+        expected.verify([tmp_path / "outcome"], tmp_path / "stamp")
     assert (tmp_path / "stamp").exists() != fails
+
+
+def test_a_rebuild_may_not_change_a_tolerance():
+    found = expected.differences(scores(a=0.5).assign(tolerance=0.9), scores(a=0.5), True)
+    assert list(found["status"]) == ["differs"]
+
+
+def test_a_perfect_score_still_has_a_tolerance(params):
+    perfect = {Cell("e", "c", "c", "m", "f1"): Estimate(np.ones(3), np.ones(99), 50)}
+    assert list(score_table(perfect, params.evaluation)["tolerance"]) == [2 / 50]

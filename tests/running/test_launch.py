@@ -159,3 +159,14 @@ def test_the_committed_numbers_are_rebuilt_from_the_committed_predictions(checko
         r"lexrank.*0\.999.*differs", checkout.threadlab("reproduce", "reports", fails=True)
     )
     assert content_digest(reports) == before
+
+
+def test_a_tables_file_is_a_target(checkout):
+    jobs = checkout.planned("sample", targets=["results/sample/report/tables/agreement/main.csv"])
+    assert "agreement/paper" in jobs
+    assert not any(job.startswith("derailment") for job in jobs)
+
+
+def test_results_of_unknown_origin_are_not_accepted(checkout, root):
+    shutil.copytree(root / "reports/predictions", checkout.path / "results/cpu/report/predictions")
+    assert "unfinished or out of date" in checkout.threadlab("accept", fails=True)

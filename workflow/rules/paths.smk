@@ -96,6 +96,10 @@ def paper(study):
     return f"{RUN.report}/{study}.pdf"
 
 
-def verdict(study):
-    """The comparison with `reports/`, if there is one to make."""
-    return f"{RUN.folder}/comparison/{study}.txt" if RUN.is_compared(study) else []
+def compared(target):
+    """The studies of a target that have an accepted run to be compared with."""
+    return [study for study in STUDIES if target in (study, "all") and RUN.is_compared(study)]
+
+
+def verdict(target):
+    return f"{RUN.folder}/comparison/{target}.txt" if compared(target) else []

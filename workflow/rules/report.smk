@@ -133,12 +133,17 @@ rule front_page:
 
 
 rule compare:
-    """Every score beside the accepted one."""
+    """Every score and verdict beside the accepted one."""
     input:
         scores=rules.score.output.scores,
-        expected=f"{REPORTS}/scores/{{study}}.csv",
+        claims=rules.score.output.claims,
+        beside=f"{RUN.predictions}/{{study}}",
+        expected_scores=f"{REPORTS}/scores/{{study}}.csv",
+        expected_claims=f"{REPORTS}/scores/{{study}}-claims.csv",
+        expected_beside=f"{REPORTS}/predictions/{{study}}",
     output:
         comparison=f"{RUN.folder}/comparison/{{study}}.csv",
+        outcome=f"{RUN.folder}/comparison/{{study}}.json",
     params:
         **RUN.job("evaluation.expected:compare", exact=RUN.rebuilds),
     log:
@@ -155,23 +160,18 @@ rule compare:
 
 
 rule verify:
-    """Say what differs, once the papers are safe; fail if the default run does."""
+    """The last job of a target: say what differs, and fail if the default run does."""
     input:
-        comparison=rules.compare.output.comparison,
-        claims=rules.score.output.claims,
-        expected_claims=f"{REPORTS}/scores/{{study}}-claims.csv",
-        beside=f"{RUN.predictions}/{{study}}",
-        expected_beside=f"{REPORTS}/predictions/{{study}}",
-        paper=rules.paper.output.pdf,
+        outcomes=lambda w: expand(rules.compare.output.outcome, study=compared(w.target)),
+        finished=lambda w: rules.report.input if w.target == "all" else paper(w.target),
     output:
-        stamp=f"{RUN.folder}/comparison/{{study}}.txt",
+        stamp=f"{RUN.folder}/comparison/{{target}}.txt",
     params:
-        **RUN.job("evaluation.expected:verify", exact=RUN.rebuilds),
-    priority: -10
+        **RUN.job("evaluation.expected:verify"),
     log:
-        RUN.log("{study}/verify"),
+        RUN.log("report/verify-{target}"),
     benchmark:
-        RUN.benchmark("{study}/verify")
+        RUN.benchmark("report/verify-{target}")
     resources:
         mem_mb=500,
         runtime=1,

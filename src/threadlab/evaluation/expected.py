@@ -19,7 +19,10 @@ def _read(path: Path) -> pd.DataFrame:
 
 
 def differences(scores: pd.DataFrame, expected: pd.DataFrame, exact: bool) -> pd.DataFrame:
-    """Every cell of either run, with a status: `same`, `close`, `differs`, `missing` or `new`."""
+    """Every cell of either run, with a status: `same`, `close`, `differs`, `missing` or `new`.
+
+    If `exact`, there is no tolerance, and every number of a row counts.
+    """
     keys = list(Cell._fields)
     both = expected.merge(scores, "outer", keys, suffixes=("_expected", ""))
     table = both[keys].assign(
@@ -28,7 +31,7 @@ def differences(scores: pd.DataFrame, expected: pd.DataFrame, exact: bool) -> pd
         difference=(both["value"] - both["value_expected"]).round(4),
         tolerance=0.0 if exact else both["tolerance_expected"],
     )
-    compared = ["value", "low", "high"] if exact else ["value"]
+    compared = list(expected.select_dtypes("number")) if exact else ["value"]
     gap = pd.concat([(both[c] - both[f"{c}_expected"]).abs() for c in compared], axis=1).max(axis=1)
     table["status"] = np.select(
         [
@@ -43,39 +46,59 @@ def differences(scores: pd.DataFrame, expected: pd.DataFrame, exact: bool) -> pd
     return table
 
 
-def compare(scores: Path, expected: Path, exact: bool, comparison: Path) -> None:
-    """Job: the whole comparison, as a table."""
-    differences(_read(scores), _read(expected), exact).to_csv(comparison, index=False)
+def _changed_claims(claims: Path, expected: Path, exact: bool) -> list[str]:
+    now, before = (
+        _read(path).fillna("").set_index("id").to_dict("index") for path in (claims, expected)
+    )
+    lines = []
+    for name in before | now:
+        there, here = (own.get(name, {"verdict": "absent"}) for own in (before, now))
+        if there["verdict"] != here["verdict"]:
+            lines.append(f"{name}: {there['verdict']} there, {here['verdict']} here")
+        elif exact and there != here:
+            lines.append(f"{name}: its wording or its evidence differs")
+    return lines
 
 
-def verify(
+def compare(
     study: str,
-    comparison: Path,
+    scores: Path,
     claims: Path,
-    expected_claims: Path,
     beside: Path,
+    expected_scores: Path,
+    expected_claims: Path,
     expected_beside: Path,
     exact: bool,
-    stamp: Path,
+    comparison: Path,
+    outcome: Path,
 ) -> None:
-    """Job: say what differs, and fail if the parameters are the accepted run's and a score does.
+    """Job: the whole comparison as a table, and what there is to say about it.
 
-    A verdict near its threshold can turn on noise, so it fails only a rebuild, which is `exact`.
+    It is a fault if the parameters are the accepted run's and a score is not. A verdict near its
+    threshold can turn on noise, so it is a fault only in a rebuild, which is `exact`.
     """
-    table = _read(comparison)
+    table = differences(_read(scores), _read(expected_scores), exact)
+    table.to_csv(comparison, index=False)
     counts = ", ".join(f"{n} {status}" for status, n in table["status"].value_counts().items())
-    lines = [f"{study}, against reports/: {counts}. Every score is in {comparison}."]
+    lines = [f"{study}, against reports/: {counts}."]
     off = table[~table["status"].isin(["same", "close"])]
     if len(off):
         worst = off.sort_values("difference", key=abs, ascending=False).head(ROWS_PRINTED)
         lines.append(worst.to_string(index=False, na_rep="-"))
-    now, before = (_read(path).set_index("id")["verdict"] for path in (claims, expected_claims))
-    changed = [name for name in before.index.union(now.index) if now.get(name) != before.get(name)]
-    lines += [f"{n}: {before.get(n, 'absent')} there, {now.get(n, 'absent')} here" for n in changed]
+    changed = _changed_claims(claims, expected_claims, exact)
     own, accepted = (json.loads((f / "run.json").read_bytes()) for f in (beside, expected_beside))
-    if own["parameters"] != accepted["parameters"]:
+    if varied := own["parameters"] != accepted["parameters"]:
         lines.append("The parameters are not the accepted run's, so differences are no fault.")
-    elif len(off) or (exact and changed):
-        raise ThreadlabError("\n".join([*lines, "This run does not reproduce the accepted one."]))
-    log.info("\n".join(lines))
-    stamp.write_text("\n".join([*lines, ""]), encoding="utf-8")
+    fault = not varied and bool(len(off) or (exact and changed))
+    outcome.write_text(json.dumps({"fault": fault, "lines": lines + changed}), encoding="utf-8")
+
+
+def verify(outcomes: list[Path], stamp: Path) -> None:
+    """Job: print the comparisons, and fail if one found a fault."""
+    found = [json.loads(path.read_bytes()) for path in outcomes]
+    lines = [line for own in found for line in own["lines"]]
+    text = "\n".join([*lines, f"Every score is compared in {outcomes[0].parent}/."])
+    if any(own["fault"] for own in found):
+        raise ThreadlabError(f"{text}\nThis run does not reproduce the accepted one.")
+    log.info(text)
+    stamp.write_text(f"{text}\n", encoding="utf-8")

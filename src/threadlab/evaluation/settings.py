@@ -6,12 +6,14 @@ from threadlab.section import Section
 
 
 class ToleranceSettings(Section):
-    """How far a rerun's score may lie from the accepted one: the sum of two allowances."""
+    """How far a rerun's score may lie from the accepted one: the sum of three allowances."""
 
     seed_deviations: NonNegativeFloat
     """Times the standard deviation that another set of seeds would give the difference."""
     interval_share: NonNegativeFloat
     """Times the width of the score's interval, for arithmetic that differs between machines."""
+    items: NonNegativeFloat
+    """Divided by the number of items, so that a score with no spread may still move."""
 
 
 class EvaluationSettings(Section):

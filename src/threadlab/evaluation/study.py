@@ -36,10 +36,12 @@ def score_table(estimates: Estimates, settings: EvaluationSettings) -> pd.DataFr
         ],
         columns=[*Cell._fields, "value", "low", "high", "n", "seeds", "seed_deviation"],
     )
-    deviation = table["seed_deviation"].fillna(0)
-    table["tolerance"] = settings.tolerance.seed_deviations * deviation * np.sqrt(
-        2 / table["seeds"]
-    ) + settings.tolerance.interval_share * (table["high"] - table["low"])
+    allowed = settings.tolerance
+    table["tolerance"] = (
+        allowed.seed_deviations * table["seed_deviation"].fillna(0) * np.sqrt(2 / table["seeds"])
+        + allowed.interval_share * (table["high"] - table["low"])
+        + allowed.items / table["n"].clip(lower=1)
+    )
     return table
 
 

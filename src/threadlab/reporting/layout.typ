@@ -148,7 +148,8 @@
   = Compute and provenance
 
   The study's jobs took #fact("minutes") minutes in all on this hardware: #fact("hardware").
-  @compute splits that time by rule. @provenance records the code and the data, and @parameters
+  @compute splits that time by rule#if fact("variation") [; a job that this variation took over from
+  the default run counts only as a copy]. @provenance records the code and the data, and @parameters
   the settings.
 
   #exhibit("compute")

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ def write(
     standard = (
         standard_tables.compute,
         standard_tables.provenance,
-        standard_tables.parameters,
+        partial(standard_tables.parameters, evaluation=evaluation.model_dump()),
     )
     tables.mkdir()
     figures.mkdir()
@@ -71,6 +72,7 @@ def write(
         "draws": f"{evaluation.draws:,}",
         "folds": str(record["parameters"]["splits"]["folds"]),
         "scale": record["scale"],
+        "variation": "--name" in record["command"],
         "hardware": standard_tables.hardware(record),
         "minutes": f"{sum(rule['seconds'] for rule in record['compute']) / 60:.0f}",
     }

@@ -76,7 +76,7 @@ def provenance(results: Results) -> Table:
     return Table("provenance", "How the predictions were made.", ["What", "Record"], rows, [0, 1])
 
 
-def parameters(results: Results) -> Table:
+def parameters(results: Results, evaluation: Mapping[str, Any]) -> Table:
     def flat(tree: Mapping[str, Any], path: str) -> Iterator[list[str]]:
         leaves = {key: own for key, own in tree.items() if not (isinstance(own, dict) and own)}
         if leaves:
@@ -85,7 +85,7 @@ def parameters(results: Results) -> Table:
             if key not in leaves:
                 yield from flat(own, key if path in ("", results.study) else f"{path}.{key}")
 
-    rows = list(flat(results.record["parameters"], ""))
+    rows = list(flat(results.record["parameters"] | {"evaluation": evaluation}, ""))
     return Table("parameters", "Every parameter of the run.", ["Section", "Values"], rows, [0, 1])
 
 

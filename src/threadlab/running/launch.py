@@ -19,13 +19,19 @@ from threadlab.running.rules import Run
 from threadlab.settings import SCALES
 
 RESERVED = (*SCALES, "shared", "reports", "accept")
-DRY_RUN = frozenset({"-n", "--dry-run", "--dryrun"})
+DRY_RUN = re.compile(r"--dry-?run|-[pqkFf]*n[a-zA-Z]*")
+# A study's tables, and its figures, are each one output of Snakemake's.
+EXHIBIT = re.compile(r"(.*results/[^/]+/report/(?:tables|figures)/\w+)/[^/]*")
 # Lines of Snakemake's that say nothing new. Its own log, under .snakemake/log, has them all.
 CHATTER = re.compile(
     r"Select jobs|Execute \d|Finished jobid|\[\w{3} \w{3} [ \d]\d |Shell command: |$"
     r"|RuleException|CalledProcessError|Command 'set -euo pipefail"
 )
 ELSEWHERE = ("--profile", "--executor")
+
+
+def _runs(arguments: Sequence[str]) -> bool:
+    return not any(map(DRY_RUN.fullmatch, arguments))
 
 
 @contextmanager
@@ -53,7 +59,8 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
     failures = Path(run.folder, "failures")
     shutil.rmtree(failures, ignore_errors=True)
     # Jobs announce themselves in a line each; a dry run is all about the detail.
-    quiet = ["--quiet", "rules", "--nolock"] if DRY_RUN.isdisjoint(arguments) else []
+    quiet = ["--quiet", "rules", "--nolock"] if _runs(arguments) else []
+    arguments = [found[1] if (found := EXHIBIT.fullmatch(own)) else own for own in arguments]
     with (
         snakemake_command(config) as command,
         subprocess.Popen(
@@ -75,7 +82,7 @@ def reproduce(scale: str, name: str | None, assignments: list[str], arguments: l
         raise ThreadlabError(
             f"--name takes letters, digits, _, - and ., and none of {', '.join(RESERVED)}."
         )
-    runs = DRY_RUN.isdisjoint(arguments)
+    runs = _runs(arguments)
     here = (
         not any(own.startswith(ELSEWHERE) for own in arguments)
         and "SNAKEMAKE_PROFILE" not in os.environ

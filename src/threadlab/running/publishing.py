@@ -46,10 +46,14 @@ def accept(study: str | None) -> int:
         with snakemake_command({"scale": "cpu"}) as command:
             targets = [str(finished / f"{own}.parquet") for own in studies]
             plan = subprocess.run([*command, "--dry-run", *targets], capture_output=True, text=True)
-        if plan.returncode or "Nothing to be done" not in plan.stdout + plan.stderr:
+        answer = plan.stdout + plan.stderr
+        # Without its metadata, Snakemake cannot tell whether code or parameters have changed.
+        if plan.returncode or "Nothing to be done" not in answer or "missing provenance" in answer:
             again = f"./reproduce -- {study}" if study else "./reproduce"
             raise ThreadlabError(
-                f"The default run is unfinished or out of date: run `{again}` first."
+                f"The default run is unfinished or out of date: run `{again}` first. If its "
+                "results came from another folder, or .snakemake was deleted, delete results/cpu "
+                "before that."
             )
         shutil.rmtree(RESULTS / "accept", ignore_errors=True)
         staged = RESULTS / "accept/input/predictions"

@@ -73,7 +73,7 @@ With the crowd's labels, structure gets #mean("iac", "structure") on IAC, agains
 #fact("structure_iac") published. Not every reply was rated, and the study may have counted root
 and same-author replies as _none_, as in ABCD. @sensitivity tries two such labellings. The first
 adds the unrated replies of that kind; the second also makes them the only _none_. Under the
-first, #contrast("none_added")[structure][the response's features]; under the second,
+first, #contrast("none_added")[structure][the response's features]\; under the second,
 #contrast("none_by_rule")[it][them]. #fact("explained"). This shows what a labelling can do; it
 cannot show which one the study used.
 

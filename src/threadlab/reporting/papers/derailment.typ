@@ -21,7 +21,7 @@ conversation that never derails. Its squared error has the weight α, here #para
 the classification loss the rest; when α is one, closeness is the score. `hierarchical_full` first
 learns to find each utterance's parent. Each runs over #parameter("hierarchical.seeds") seeds.
 `hierarchical_full_tuned` goes on from the full model with the top of its encoder unfrozen
-(layers: #parameter("tuned.layers"); seeds: #parameter("tuned.seeds")).
+(layers: #parameter("tuned.layers")\; seeds: #parameter("tuned.seeds")).
 
 The baselines are length, a bag of words, politeness and prompt cues of the opening exchange
 @zhang, CRAFT @chang, and an encoder over the joined context, cut from the left. #evidence
@@ -54,8 +54,8 @@ the Apache licence, and from the Internet Argument Corpus @walker. The attack it
 
 @main and @comparison compare the models, and @metrics, at the end, gives the other metrics. By
 accuracy, #contrast("over_words_wiki_validation")[the full model][the bag of words] on
-`wiki_validation`; #contrast("over_words_wiki_thinned")[it][it] on `wiki_thinned`;
-#contrast("over_words_cmv_validation")[it][it] on `cmv_validation`; and
+`wiki_validation`\; #contrast("over_words_wiki_thinned")[it][it] on `wiki_thinned`\;
+#contrast("over_words_cmv_validation")[it][it] on `cmv_validation`\; and
 #contrast("over_words_cmv_ad_hominem")[it][it] on `cmv_ad_hominem`. On `wiki_validation`,
 #contrast("tuned")[the tuned model][the frozen one that it started from]. @leaderboard gives reference points, and
 @subsets leaves out conversations that are empty or that hint at their label.
