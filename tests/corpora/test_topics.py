@@ -26,6 +26,7 @@ def read(tmp_path, content):
         CLEAN.replace("conversation_id,speaker", "Conversation ID , SPEAKER"),
         CLEAN.replace(",1\n", ",TRUE\n").replace(",0\n", ", no\n"),
         CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("NA,1e5", "Na,1e5"),
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
@@ -35,7 +36,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
         ["007:0", "007", "1e5", False],
         ["007:1", "007", "Café?", False],
     ]
-    assert list(tables["utterances"]["speaker"]) == ["NA", "elm"]
+    assert list(tables["utterances"]["speaker"]) == ["na", "elm"]
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def run_checks(pytest_arguments: list[str]) -> int:
             "The tests are not installed with the package: run them in a checkout."
         )
     failed = []
-    for check in [*CHECKS, ["pytest", *pytest_arguments]]:
+    for check in [*CHECKS, ["pytest", "-n", "2", "--dist", "loadfile", *pytest_arguments]]:
         print("$", *check, flush=True)
         if subprocess.run([sys.executable, "-m", *check], cwd=WORKFLOW, check=False).returncode:
             failed.append(check[0])

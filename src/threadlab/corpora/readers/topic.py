@@ -27,7 +27,8 @@ def read(file: Path) -> Tables:
             raise ThreadlabError(f"{file}, line {line}: {empty[0]} is empty.")
         if row["important"].casefold() not in TRUTH:
             raise ThreadlabError(f"{file}, line {line}: important must be 1 or 0, or yes or no.")
-        conversations[row["conversation_id"]].append(row | {"text": " ".join(row["text"].split())})
+        tidied = {"speaker": row["speaker"].casefold(), "text": " ".join(row["text"].split())}
+        conversations[row["conversation_id"]].append(row | tidied)
     utterances = []
     sentences: list[Any] = []
     for name, rows in conversations.items():
