@@ -71,6 +71,8 @@ contrasts:
     {<<: *words, both: {experiment: main, corpus: cmv_validation, metric: accuracy}}
   over_words_cmv_ad_hominem:
     {<<: *words, both: {experiment: main, corpus: cmv_ad_hominem, metric: accuracy}}
+  whole_context:
+    {<<: *words, both: {experiment: whole_context, corpus: cmv_ad_hominem, metric: auroc}}
   prefixes_alone:
     both: *on_wiki
     left: {experiment: alpha, model: alpha_0}

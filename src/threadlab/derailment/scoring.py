@@ -47,9 +47,10 @@ def estimate(
     )
     every = pd.concat([rows, starts, _alpha_sweep(rows, parameters["alpha"])])
     followed = by_comments_seen(main[main["model"].isin(FOLLOWED)], LONG_ENOUGH)
+    whole = main.assign(experiment="whole_context", score=[own[-1] for own in main["prefixes"]])
     measures = timing(main[~main["model"].isin(["majority", "random"])])
     return (
         score_labels(pd.concat([every, *subsets]), LABELS["derailment"], METRICS, settings)
-        | score_auroc(pd.concat([every, followed]), "derails", settings)
+        | score_auroc(pd.concat([every, followed, whole]), "derails", settings)
         | score_means(pd.concat([measures, pd.read_parquet(beside / "measures.parquet")]), settings)
     )

@@ -165,6 +165,18 @@ def metrics(results: Results) -> Table:
     return Table("metrics", caption, ["Test", "Model", *names.values()], rows)
 
 
+def whole_context(results: Results) -> Table:
+    tests = _tests(results)
+    rows = [
+        [model, *(_score(results, "whole_context", test, model, "auroc") for test in tests)]
+        for model in results.models("whole_context", ORDER)
+    ]
+    caption = (
+        "AUROC of the score after the last comment alone, instead of the highest of any prefix."
+    )
+    return Table("whole", caption, ["Model", *tests], rows)
+
+
 def leaderboard(results: Results) -> Table:
     return Table(
         "leaderboard",
@@ -325,6 +337,7 @@ EXHIBITS = [
     main,
     comparison,
     metrics,
+    whole_context,
     leaderboard,
     subsets,
     prefix_training,

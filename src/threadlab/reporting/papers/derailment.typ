@@ -52,16 +52,21 @@ the Apache licence, and from the Internet Argument Corpus @walker. The attack it
 
 == The comparison
 
-@main and @comparison compare the models, and @metrics, at the end, gives the other metrics. By
-accuracy, #contrast("over_words_wiki_validation")[the full model][the bag of words] on
-`wiki_validation`\; #contrast("over_words_wiki_thinned")[it][it] on `wiki_thinned`\;
-#contrast("over_words_cmv_validation")[it][it] on `cmv_validation`\; and
-#contrast("over_words_cmv_ad_hominem")[it][it] on `cmv_ad_hominem`. On `wiki_validation`,
-#contrast("tuned")[the tuned model][the frozen one that it started from]. @leaderboard gives reference points, and
-@subsets leaves out conversations that are empty or that hint at their label.
+#let over-words(test) = [On #raw(test), #contrast("over_words_" + test)[the full model][the bag of words].]
+
+@main and @comparison compare the models by accuracy, and @metrics, at the end, gives the other
+metrics. #over-words("wiki_validation") #over-words("wiki_thinned") #over-words("cmv_validation")
+#over-words("cmv_ad_hominem") On `wiki_validation`,
+#contrast("tuned")[the tuned model][the frozen one that it started from].
+
+The baselines learn from whole contexts and are then asked about every prefix, so a short opening
+can raise a false alarm. @whole removes that handicap by scoring the last prefix alone. There, on
+`cmv_ad_hominem`, #contrast("whole_context")[the full model][the bag of words]. @leaderboard gives
+reference points, and @subsets leaves out conversations that are empty or that hint at their label.
 
 #exhibit("main")
 #exhibit("comparison")
+#exhibit("whole")
 #exhibit("leaderboard")
 #exhibit("subsets")
 
@@ -71,7 +76,7 @@ accuracy, #contrast("over_words_wiki_validation")[the full model][the bag of wor
 #contrast("prefixes_alone")[training on prefixes alone][training on whole contexts], and
 #contrast("distance_alone")[adding the distance task][prefixes alone]. @alpha sweeps the weight of
 that task. At finding parents, #contrast("pretraining")[the pretrained model][taking the previous
-comment], as @pretraining shows. Except in the official corpora, our labelled conversations carry no
+comment], as @pretraining shows; pretraining can only help as far as it learns that task. Except in the official corpora, our labelled conversations carry no
 reply tree, so this is a weak test of pretraining.
 
 #exhibit("steps")
