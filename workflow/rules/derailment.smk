@@ -79,7 +79,7 @@ rule encode:
         RUN.log("derailment/encode-{test}-{view}"),
     benchmark:
         RUN.benchmark("derailment/encode-{test}-{view}")
-    threads: max(1, workflow.cores // 2)
+    threads: max(1, os.cpu_count() // 2)
     resources:
         mem_mb=4000,
         runtime=60,

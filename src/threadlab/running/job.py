@@ -91,7 +91,7 @@ def main(call: str, described: str, log_file: str) -> int:
         message = str(error)
         if not isinstance(error, ThreadlabError):
             traceback.print_exc()
-            message = f"{name} failed with {type(error).__name__}: {error}. See {log_file}."
+            message = f"{name} failed with {type(error).__name__}: {error} (see {log_file})"
         log.error(message)
         # The launcher repeats these at the very end, below Snakemake's own report.
         (folder / "failures").mkdir(exist_ok=True)

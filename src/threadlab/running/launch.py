@@ -25,6 +25,8 @@ EXHIBIT = re.compile(r"(.*results/[^/]+/report/(?:tables|figures)/\w+)/[^/]*")
 # Lines of Snakemake's that say nothing new. Its own log, under .snakemake/log, has them all.
 CHATTER = re.compile(
     r"Select jobs|Execute \d|Finished jobid|\[\w{3} \w{3} [ \d]\d |Shell command: |$"
+    r"|SNAKEMAKE$|=+$|  (Date|Workflow ID|Platform|Host|User|\w+ version|Command|Snakefile): "
+    r"|  (\w+ directory|Config \S+): |Using (shell|workflow)|Assuming|Rules claiming|Conda env"
     r"|RuleException|CalledProcessError|Command 'set -euo pipefail"
 )
 ELSEWHERE = ("--profile", "--executor")
