@@ -1,4 +1,4 @@
-#import "../layout.typ": *
+#import "../paper.typ": *
 #let mean(corpus, model, experiment: "main") = score(experiment, corpus, model, "macro_f1")
 #show: paper.with([Does thread structure reveal agreement?])[
   We replicate #cite(<rosenthal>, form: "prose"), who label a reply as agreeing with the post that

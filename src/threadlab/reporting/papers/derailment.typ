@@ -1,4 +1,4 @@
-#import "../layout.typ": *
+#import "../paper.typ": *
 #show: paper.with([Can a civil conversation's derailment be foreseen?])[
   We replicate #cite(<yuan>, form: "prose"), who forecast personal attacks with a hierarchical
   Transformer, a second task that predicts the distance to the attack, and pretraining on the reply

@@ -1,4 +1,4 @@
-#import "../layout.typ": *
+#import "../paper.typ": *
 #let weighted(corpus, model, experiment: "main") = score(experiment, corpus, model, "weighted_f1")
 #let dialogues = "argument_dialogues"
 #show: paper.with([Which sentences of an argument belong in its summary?])[

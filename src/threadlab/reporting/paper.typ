@@ -1,0 +1,59 @@
+// What the three papers share: how prose reads the results, and the sections that all have.
+#import "layout.typ": *
+
+#let fact(name) = data.facts.at(name)
+#let parameter(path) = str(path.split(".").fold(data.parameters, (tree, key) => tree.at(key)))
+#let score(experiment, test, model, metric, train: none) = {
+  let key = (experiment, if train == none { test } else { train }, test, model, metric)
+  data.scores.at(key.join("/"), default: "(not run)").replace(" ", "\u{a0}")
+}
+#let contrast(name, left, right) = if name in data.contrasts {
+  let (verb, figures) = data.contrasts.at(name)
+  [#left #verb #right (#figures)]
+} else [#left was not compared with #right in this run]
+
+#let paper(title, abstract, body) = page-of(
+  title,
+  [A threadlab replication, generated from a run at the #raw(fact("scale")) scale],
+  {
+    heading(numbering: none)[Abstract]
+    abstract
+    set heading(numbering: "1.1")
+    body
+  },
+)
+
+#let evidence = [
+  Every fold keeps whole groups of related items on one side, and vocabularies, scaling, thresholds
+  and early stopping are fitted on the training side alone. A score is the mean over seeds on the
+  pooled test folds. Brackets hold #fact("level") intervals from #fact("draws") bootstrap
+  resamples of groups and seeds together, and differences are paired on those resamples.
+]
+
+#let claims = [
+  = Verdicts
+
+  Each claim's test was fixed as data before its result was seen. A claim with several comparisons
+  needs all of them to hold, "about" is an equivalence test, and Holm's correction runs over the
+  whole study, so a difference that is clear alone can be inconclusive here. @verdicts gives the
+  evidence.
+
+  #list(..data.claims.map(own => [*#own.id.* #emph(own.claim) This is #own.finding.]))
+
+  #exhibit("verdicts")
+]
+
+#let closing = [
+  = Compute and provenance
+
+  The study's jobs took #fact("minutes") minutes in all on this hardware: #fact("hardware").
+  @compute splits that time by rule#if fact("variation") [; a job that this variation took over from
+  the default run counts only as a copy]. @provenance records the code and the data, and @parameters
+  the settings.
+
+  #exhibit("compute")
+  #exhibit("provenance")
+  #exhibit("parameters")
+
+  #bibliography("references.yaml", title: [References], style: "chicago-author-date")
+]
