@@ -105,6 +105,7 @@ def dots(rows: Sequence[str], panels: Panels, axis: str, reference: float | None
                     color="#666",
                     size=7,
                     va="center",
+                    backgroundcolor="white",
                     transform=own.get_yaxis_transform(),
                 )
         if reference is not None:

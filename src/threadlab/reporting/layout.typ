@@ -70,8 +70,7 @@
   let own = data.exhibits.at(name)
   if "svg" in own {
     let picture = image(bytes(own.svg), format: "svg", alt: own.caption, width: 100%)
-    let body = either(() => tag("div", "scroll", picture), picture)
-    [#figure(body, kind: image, caption: own.caption) #label(name)]
+    [#figure(picture, kind: image, caption: own.caption) #label(name)]
   } else { show-table(name, own) }
 }
 

@@ -55,5 +55,5 @@
   #exhibit("provenance")
   #exhibit("parameters")
 
-  #bibliography("references.yaml", title: [References], style: "chicago-author-date")
+  #bibliography("references.yaml", title: [References], style: "elsevier-harvard")
 ]

@@ -28,7 +28,7 @@ def _edges() -> set[tuple[str, str]]:
         ).stdout
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
     edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot)}
-    return {(a, b) for a, b in edges if a != b and b != "all"}
+    return {(a, b) for a, b in edges if a not in (b, "rule_graph") and b != "all"}
 
 
 def _direct(edges: set[tuple[str, str]]) -> tuple[list[tuple[str, str]], dict[str, int]]:

@@ -114,7 +114,8 @@ similarity model are stand-ins. Untuned first measurements on all folds of `iac_
 After a first run fell short of them, we compared about a dozen encodings and penalties on the
 training side of one `iac_spans` fold, and made one change: the opening became a bag of n-grams
 instead of an exact prefix. That side is test data for the other folds, so the IAC scores of the
-models with n-grams may be slightly optimistic.
+models with n-grams may be slightly optimistic. Before the change, the two-way test of accommodation
+on `createdebate` was inconclusive; no other verdict moved.
 
 = The whole grid
 

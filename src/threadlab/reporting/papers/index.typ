@@ -14,7 +14,7 @@ the study's. Each paper says which, and gives the evidence.
   #study.tally.
 
   #list(..study.claims.map(((claim, verdicts)) => [
-    #claim #verdicts.pairs().map(((verdict, places)) => [#badge(verdict) #places.join(", ")]).join([ ])
+    #claim \ #verdicts.pairs().map(((verdict, places)) => [#badge(verdict) #places.join(", ")]).join([ ])
   ]))
 ]
 
