@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-COPIED = ["src", "workflow", "Snakefile", "params.yaml", "data.dvc"]
+COPIED = ["src", "workflow", "Snakefile", "params.yaml", "data.dvc", "environment.yml"]
 
 
 class Checkout:
