@@ -15,8 +15,8 @@ from scipy.sparse import coo_array
 
 from threadlab.evaluation.metrics import Array, named_metrics
 from threadlab.evaluation.settings import EvaluationSettings
+from threadlab.predictions import CONDITION
 
-CONDITION = ["experiment", "train", "test", "model"]
 DRAWS_AT_ONCE = 100
 
 

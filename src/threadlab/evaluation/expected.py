@@ -8,14 +8,11 @@ import pandas as pd
 
 from threadlab.errors import ThreadlabError
 from threadlab.evaluation.bootstrap import Cell
+from threadlab.evaluation.study import read_table
 from threadlab.progress import log
 
 ROUNDING = 1.5e-4  # Scores are stored to four places.
 ROWS_PRINTED = 15
-
-
-def _read(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, keep_default_na=False, na_values=[""])
 
 
 def differences(scores: pd.DataFrame, expected: pd.DataFrame, exact: bool) -> pd.DataFrame:
@@ -48,7 +45,7 @@ def differences(scores: pd.DataFrame, expected: pd.DataFrame, exact: bool) -> pd
 
 def _changed_claims(claims: Path, expected: Path, exact: bool) -> list[str]:
     now, before = (
-        _read(path).fillna("").set_index("id").to_dict("index") for path in (claims, expected)
+        read_table(path).fillna("").set_index("id").to_dict("index") for path in (claims, expected)
     )
     lines = []
     for name in before | now:
@@ -77,7 +74,7 @@ def compare(
     It is a fault if the parameters are the accepted run's and a score is not. A verdict near its
     threshold can turn on noise, so it is a fault only in a rebuild, which is `exact`.
     """
-    table = differences(_read(scores), _read(expected_scores), exact)
+    table = differences(read_table(scores), read_table(expected_scores), exact)
     table.to_csv(comparison, index=False)
     counts = ", ".join(f"{n} {status}" for status, n in table["status"].value_counts().items())
     lines = [f"{study}, against reports/: {counts}."]

@@ -20,6 +20,11 @@ RESULT_COLUMNS = ["study", *Cell._fields, "value", "low", "high", "n", "scale"]
 OTHER_SCALES = ["kappa", "recovery", "comments_seen", "comments_left"]
 
 
+def read_table(path: Path) -> pd.DataFrame:
+    """A CSV file of ours, in which a name such as `none` or `null` is text."""
+    return pd.read_csv(path, keep_default_na=False, na_values=[""])
+
+
 def score_table(estimates: Estimates, settings: EvaluationSettings) -> pd.DataFrame:
     """A row per cell, with its interval and the tolerance within which a rerun should fall."""
     table = pd.DataFrame(

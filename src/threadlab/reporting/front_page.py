@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from threadlab.evaluation.study import read_table
 from threadlab.reporting import wording
 from threadlab.reporting.exhibits import Entry, Table, count
-from threadlab.reporting.results import read_table
 from threadlab.reporting.table_files import as_data, as_markdown
 from threadlab.reporting.typesetting import typeset
 

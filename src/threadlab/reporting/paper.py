@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from threadlab.evaluation.settings import EvaluationSettings
+from threadlab.evaluation.study import read_table
 from threadlab.reporting import standard_tables, wording
 from threadlab.reporting.charts import as_svg
 from threadlab.reporting.exhibits import Exhibit, Table
-from threadlab.reporting.results import Results, read_table
+from threadlab.reporting.results import Results
 from threadlab.reporting.table_files import as_csv, as_data, as_latex
 from threadlab.reporting.typesetting import typeset
 

@@ -9,16 +9,11 @@ from typing import Any
 
 import pandas as pd
 
+from threadlab.evaluation.bootstrap import Cell
 from threadlab.reporting.exhibits import Absent, Entry, Number
 
-KEYS = ["experiment", "train", "test", "model", "metric"]
 Corpus = str | tuple[str, str]
 """A corpus that is both trained and tested on, or the two."""
-
-
-def read_table(path: Path) -> pd.DataFrame:
-    """A CSV file of ours, in which a name such as `none` or `null` is text."""
-    return pd.read_csv(path, keep_default_na=False, na_values=[""])
 
 
 @dataclass
@@ -43,7 +38,7 @@ class Results:
     @cached_property
     def numbers(self) -> dict[tuple[str, ...], Number]:
         return {
-            tuple(row[key] for key in KEYS): Number(row["value"], row["low"], row["high"])
+            tuple(row[key] for key in Cell._fields): Number(row["value"], row["low"], row["high"])
             for row in self.scores.to_dict("records")
         }
 

@@ -38,7 +38,7 @@ def _call(call: dict[str, Any], offered: dict[str, Any], gpu: bool) -> None:
     with own_gpu(gpus() if gpu else []) as device:
         os.environ["CUDA_VISIBLE_DEVICES"] = device
         module, _, name = call["function"].partition(":")
-        # Collecting garbage among torch's and pandas' modules is a quarter of a short job's time.
+        # Collecting garbage among torch's and pandas' modules slows every short job.
         gc.disable()
         function = getattr(importlib.import_module(f"threadlab.{module}"), name)
         gc.freeze()
