@@ -24,6 +24,7 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/summarization.smk"
 include: "workflow/rules/derailment.smk"
 include: "workflow/rules/agreement.smk"
+include: "workflow/rules/beyond.smk"
 include: "workflow/rules/report.smk"
 
 

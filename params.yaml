@@ -124,6 +124,52 @@ agreement:
     seeds: 3
   random_seeds: 3
 
+beyond: # docs/beyond.md explains the inputs
+  encoder: {<<: *minilm, max_tokens: 48}
+  stacking: {inner_folds: 4, penalties: [0.3, 1.5, 6, 25, 100], min_rows: 3, combiner_penalty: 10}
+  summarization:
+    candidates:
+      discourse: [discourse]
+      vectors: [discourse, vectors]
+      words: [discourse, vectors, words]
+      portable: [discourse, vectors, words, neighbours]
+      linguistic: [discourse, vectors, words, neighbours, linguistic]
+    targets: {argument_dialogues: 0.74, bc3: 0.87}
+    exported: argument_dialogues
+  derailment:
+    candidates:
+      lexical: [words, cues]
+      portable: [words, cues, vectors, elsewhere]
+      ensemble: [words, cues, vectors, comments, joined]
+      across_corpora: [words, cues, vectors, comments, joined, elsewhere]
+      with_agreement: [words, cues, vectors, comments, joined, agreement]
+      with_speakers: [words, cues, vectors, comments, joined, speakers]
+      with_replies: [words, cues, vectors, comments, joined, replies]
+    targets: {wiki_validation: 0.65, cmv_validation: 0.62, cmv_ad_hominem: 0.83}
+    exported: cmv_validation
+  agreement:
+    candidates:
+      lexical: [words, opening, form]
+      portable: [words, opening, form, vectors]
+      in_thread: [words, opening, form, vectors, thread, speakers]
+      across_corpora: [words, opening, form, vectors, thread, speakers, elsewhere]
+      entailment: [words, opening, form, vectors, thread, speakers, entailment]
+      everything: [words, opening, form, vectors, thread, speakers, entailment, elsewhere]
+    targets: {iac_spans: 0.58}
+    exported: iac_spans
+    entailment:
+      encoder:
+        name: cross-encoder/nli-MiniLM2-L6-H768
+        revision: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
+        layers: null
+        max_tokens: 50
+        precision: auto
+      quote_tokens: 22
+      datasets: [iac_spans]
+    softness: 1
+    scarce: 0.1
+    correction: 0.75
+
 scales:
   cpu: {}
 
@@ -158,6 +204,12 @@ scales:
     agreement:
       similarity: {dimensions: 16}
       curves: {shares: [0.1, 0.5, 1], seeds: 2}
+    beyond:
+      encoder: *tiny
+      stacking: {inner_folds: 2, penalties: [1, 10]}
+      agreement:
+        entailment: {encoder: *tiny}
+        scarce: 0.3
 
   paper:
     summarization:
@@ -182,3 +234,5 @@ scales:
         pretraining: {epochs: 10, learning_rate: 0.001}
         seeds: 5
         training: {epochs: 15, learning_rate: 0.0005}
+    beyond:
+      derailment: {exported: cga_cmv}

@@ -13,6 +13,7 @@ from threadlab.derailment.settings import DerailmentSettings
 from threadlab.errors import ThreadlabError
 from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.section import Section
+from threadlab.stacking.settings import BeyondSettings
 from threadlab.summarization.settings import SummarizationSettings
 
 STUDIES = ("summarization", "derailment", "agreement")
@@ -32,6 +33,7 @@ class Settings(Section):
     summarization: SummarizationSettings
     derailment: DerailmentSettings
     agreement: AgreementSettings
+    beyond: BeyondSettings
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:

@@ -43,7 +43,7 @@ def test_every_table_and_figure_is_numbered_captioned_and_cited(root, page):
         *root.glob(f"reports/tables/{page}/*.tex"),
         *root.glob(f"reports/figures/{page}/*.svg"),
     ]
-    assert len(figures) == (len(files) or 2 + 2 * len(STUDIES))
+    assert len(figures) == (len(files) or 2 + 3 * len(STUDIES))
     assert "not run)" not in prose
     assert "was not compared" not in prose
     assert not re.search(r'<(link|script)|src="(?!data:)', text)
@@ -58,6 +58,7 @@ def test_the_committed_reports_are_small_and_hold_no_corpus_text(root):
 def test_the_accepted_run_has_the_default_parameters(root, study):
     record = json.loads((root / f"reports/predictions/{study}/run.json").read_text())
     defaults = load_settings(root / "params.yaml", "cpu").model_dump(mode="json")
+    defaults["beyond"] = {key: defaults["beyond"][key] for key in ("encoder", "stacking", study)}
     assert record["parameters"] == {key: defaults.get(key, "cpu") for key in record["parameters"]}
 
 

@@ -265,6 +265,7 @@ rule collect_agreement:
             *expand(rules.learning_curves.output.predictions, train=CURVED),
             rules.none_sensitivity.output.predictions,
             rules.describe_pairs.output.predictions,
+            *beyond("agreement"),
         ],
         small=[
             *expand(rules.grid.output.selected, train=TRAINED, experiment="main"),
@@ -272,6 +273,7 @@ rule collect_agreement:
             rules.describe_pairs.output.statistics,
             rules.heaviest_features.output.weights,
             rules.mistakes.output.mistakes,
+            f"{B}/correction/corrections.parquet",
         ],
     output:
         predictions=f"{RUN.report}/predictions/agreement.parquet",

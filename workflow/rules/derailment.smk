@@ -259,7 +259,8 @@ rule collect_derailment:
             f"{D}/{test}/predictions/{name}.parquet"
             for test in TESTS
             for name in ["baselines", "craft", *derailment_plan.conditions(DERAILMENT, test)]
-        ],
+        ]
+        + beyond("derailment"),
         small=[
             *(f"{D}/{name}/measures.parquet" for name in PRETRAINED_ON),
             *rules.describe_conversations.output,

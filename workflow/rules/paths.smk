@@ -8,6 +8,7 @@ from threadlab.derailment import plan as derailment_plan
 from threadlab.summarization import settings as summarization_plan
 
 S, D, A = (f"{RUN.folder}/{study}" for study in STUDIES)
+B = f"{RUN.folder}/beyond"
 DICTIONARY = SETTINGS.liwc or []
 ENCODERS = {
     re.sub(r"\W+", "_", f"{own.name}_{own.revision}"): own
@@ -15,6 +16,8 @@ ENCODERS = {
         SETTINGS.summarization.linking_encoder,
         SETTINGS.derailment.hierarchical.encoder,
         SETTINGS.derailment.concatenation.encoder,
+        SETTINGS.beyond.encoder,
+        SETTINGS.beyond.agreement.entailment.encoder,
     )
 }
 
@@ -90,6 +93,53 @@ def agreement_inputs(train, tests):
         "pairs": [f"{A}/{name}/pairs.parquet" for name in names],
         "features": [f"{A}/{name}/features.npz" for name in names],
     }
+
+
+def improved_on(study):
+    """The corpora on which a study's `improved` model runs."""
+    return {
+        "summarization": [*summarization_plan.CORPORA, *SETTINGS.summarization.topics],
+        "derailment": list(dict.fromkeys(SETTINGS.derailment.tests)),
+        "agreement": ["iac_spans", "createdebate"],
+    }[study]
+
+
+def beyond(study):
+    """The predictions that go beyond a study."""
+    corpora = improved_on(study)
+    questions = {
+        "derailment": [f"{B}/recurrent/{test}.parquet" for test in corpora],
+        "agreement": [f"{B}/correction/predictions.parquet"],
+    }
+    return [*(f"{B}/{study}/{own}/predictions.parquet" for own in corpora), *questions.get(study, [])]
+
+
+def texts(kind):
+    """What the exported models' encoder reads: tables by name, the file in each, and its column."""
+    dialogues = {corpus: RUN.tables(corpus) for corpus in improved_on("summarization")}
+    tests = {test: f"{D}/{test}/by_comment.parquet" for test in improved_on("derailment")}
+    pairs = {name: f"{A}/{name}/pairs.parquet" for name in [*improved_on("agreement"), "abcd_pairs"]}
+    return {
+        "sentences": (dialogues, "sentences.parquet", "text"),
+        "turns": (dialogues, "utterances.parquet", "text"),
+        "comments": (tests, "", "text"),
+        "responses": (pairs, "", "response"),
+    }[kind]
+
+
+def with_lenders(test):
+    """A test, and one test of each other training corpus."""
+    by_corpus = {}
+    for own in [test, *improved_on("derailment")]:
+        by_corpus.setdefault(derailment_plan.training_corpus(own), own)
+    return list(by_corpus.values())
+
+
+def frozen_views(wildcards):
+    """The study's own vectors, as far as a candidate reads them."""
+    read = {name for own in SETTINGS.beyond.derailment.candidates.values() for name in own}
+    views = sorted(read & {"comments", "joined"})
+    return [f"{D}/{test}/{view}.safetensors" for test in with_lenders(wildcards.test) for view in views]
 
 
 def paper(study):

@@ -348,11 +348,13 @@ rule collect_summarization:
             *expand(f"{S}/{{c}}/{{part}}.parquet", c=DIALOGUES, part=[*SCORERS, *ABLATIONS, "extracts"]),
             *rules.transfer.output,
             *rules.linking.output,
+            *beyond("summarization"),
         ],
         small=[
             *expand(f"{S}/{{c}}/{{table}}.parquet", c=DIALOGUES, table=["categories", "measures"]),
             *rules.dialogue_acts.output,
             *rules.describe_dialogues.output,
+            f"{B}/ease/threads.parquet",
         ],
     output:
         predictions=f"{RUN.report}/predictions/summarization.parquet",

@@ -90,3 +90,20 @@ contrasts:
     both: {experiment: none_by_rule, corpus: iac, metric: macro_f1}
     left: {model: structure}
     right: {model: response}
+
+questions:
+  adaptation:
+    left: {experiment: adaptation, model: adapted, metric: macro_f1}
+    right: {model: alone}
+  scarce:
+    left: {experiment: scarce, model: adapted, metric: macro_f1}
+    right: {model: alone}
+  corrected:
+    left: {experiment: correction, model: corrected, metric: macro_f1}
+    right: {model: side_labels}
+  pruned:
+    left: {experiment: correction, model: pruned, metric: macro_f1}
+    right: {model: side_labels}
+  stated_intent:
+    left: {experiment: correction, model: stated_intent, metric: macro_f1}
+    right: {model: side_labels}

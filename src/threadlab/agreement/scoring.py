@@ -10,7 +10,9 @@ from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.predictions import LABELS
 
 CLAIMS = Path(__file__).parent / "claims.yaml"
+HEADLINE = "macro_f1"
 CLASSES = LABELS["agreement"]
+BRIEF = ["two_way", "curve", "adaptation", "scarce", "correction"]
 
 
 def estimate(
@@ -23,7 +25,7 @@ def estimate(
     # Where both the rule and the poster take a side, they can be held against each other.
     sided = noise[(noise["label"] != "none") & (noise["prediction"] != "none")]
     noise = pd.concat([noise, sided.assign(experiment="label_noise_sided")])
-    brief = predictions["experiment"].isin(["two_way", "curve"])
+    brief = predictions["experiment"].isin(BRIEF)
     full = predictions[~brief & (predictions["experiment"] != "label_noise")]
     return (
         score_labels(predictions[brief], CLASSES, ["macro_f1"], settings)

@@ -93,3 +93,21 @@ contrasts:
     both: {experiment: pretraining, corpus: threads, metric: parent_accuracy}
     left: {model: structure}
     right: {model: previous_comment}
+
+questions:
+  recurrent:
+    left: {experiment: recurrent, model: gru, metric: accuracy}
+    is: about
+    right: {experiment: main, model: hierarchical_multi}
+  speakers:
+    left: {experiment: beyond, model: with_speakers, metric: accuracy}
+    right: {model: ensemble}
+  replies:
+    left: {experiment: beyond, model: with_replies, metric: accuracy}
+    right: {model: ensemble}
+  elsewhere:
+    left: {experiment: beyond, model: across_corpora, metric: accuracy}
+    right: {model: ensemble}
+  agreement:
+    left: {experiment: beyond, model: with_agreement, metric: accuracy}
+    right: {model: ensemble}

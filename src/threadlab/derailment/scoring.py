@@ -11,6 +11,7 @@ from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.predictions import LABELS, RUN, choose_by_validation
 
 CLAIMS = Path(__file__).parent / "claims.yaml"
+HEADLINE = "accuracy"
 METRICS = ["accuracy", "precision", "recall", "f1", "false_positive_rate"]
 FOLLOWED = ["bag_of_words", "hierarchical_base", "hierarchical_full"]
 LONG_ENOUGH = 4

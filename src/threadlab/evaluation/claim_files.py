@@ -1,6 +1,6 @@
 """The format of a study's `claims.yaml`, in which each claim's test is fixed as data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -74,10 +74,28 @@ class Claim(Section):
         return {"train": corpus, "test": corpus} | self.cell | self.rows[row].cell
 
 
+class Question(Section):
+    """A comparison that is made for every score that fits `left`, wherever both sides exist."""
+
+    left: dict[str, str]
+    relation: Relation = Field("above", alias="is")
+    right: dict[str, str]
+    """The fields in which the right side differs."""
+    margin: float = 0.03
+
+    def comparisons(self, cells: Collection[Cell]) -> Iterator[Comparison]:
+        for cell in cells:
+            other = Cell(**cell._asdict() | self.right)
+            if self.left.items() <= cell._asdict().items() and other in cells and other != cell:
+                yield Comparison(cell, self.relation, other, self.margin, 1.0)
+
+
 class ClaimFile(Section):
     claims: list[Claim]
     contrasts: dict[str, Test]
     """Comparisons that the paper quotes and that decide nothing."""
+    questions: dict[str, Question] = Field(default_factory=dict)
+    """The open questions that go beyond the study."""
 
 
 def read_claims(path: Path) -> ClaimFile:

@@ -1,6 +1,6 @@
 """Computed verdicts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from threadlab.evaluation.bootstrap import Cell, Estimate, Estimates
-from threadlab.evaluation.claim_files import ClaimFile, Comparison, Pattern, Test
+from threadlab.evaluation.claim_files import ClaimFile, Comparison, Pattern, Question, Test
 from threadlab.evaluation.comparisons import Outcome, compare, holm
 
 Evidence = list[tuple[Comparison, Outcome]]
@@ -30,6 +30,14 @@ class Judge:
                 return []
             found += [(own, self._outcome(own)) for own in comparisons]
         return found
+
+    def answers(self, questions: Iterable[tuple[str, Question]]) -> pd.DataFrame:
+        """A row per comparison, whose id is the question's name and the test corpus."""
+        return pd.DataFrame(
+            _listing(f"{name}/{own.left.test}", own, self._outcome(own))
+            for name, question in questions
+            for own in question.comparisons(self.estimates)
+        )
 
     def _outcome(self, own: Comparison) -> Outcome:
         left = self.estimates[own.left]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from threadlab.corpora.schemas import validate
 from threadlab.evaluation.bootstrap import Cell, Estimates, interval
-from threadlab.evaluation.claim_files import read_claims
+from threadlab.evaluation.claim_files import Question, read_claims
 from threadlab.evaluation.claims import Judge, judge_claims
 from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.predictions import schema
@@ -50,6 +50,17 @@ def score_table(estimates: Estimates, settings: EvaluationSettings) -> pd.DataFr
     return table
 
 
+def challenges(models: list[str], estimates: Estimates, metric: str) -> list[tuple[str, Question]]:
+    """Each of `models` against every other model of `main`."""
+    others = sorted({cell.model for cell in estimates if cell.experiment == "main"})
+    where = {"experiment": "main", "metric": metric}
+    return [
+        (f"versus/{model}", Question(left=where | {"model": model}, right={"model": other}))
+        for model in models
+        for other in others
+    ]
+
+
 def score(
     study: str,
     predictions: Path,
@@ -66,7 +77,10 @@ def score(
     parameters = record["parameters"][study]
     estimates = scoring.estimate(table, beside, parameters, settings)
     judge = Judge(estimates, {"topics": list(parameters.get("topics", []))}, settings.level)
-    verdicts, comparisons = judge_claims(read_claims(scoring.CLAIMS), judge, record["scale"])
+    file = read_claims(scoring.CLAIMS)
+    verdicts, comparisons = judge_claims(file, judge, record["scale"])
+    asked = [*file.questions.items(), *challenges(["improved"], estimates, scoring.HEADLINE)]
+    comparisons = pd.concat([comparisons, judge.answers(asked)])
     where = {"study": study, "scale": record["scale"]}
     rows = score_table(estimates, settings).assign(**where)
     columns = list(dict.fromkeys([*RESULT_COLUMNS, *rows.columns]))

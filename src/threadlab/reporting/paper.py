@@ -64,7 +64,11 @@ def write(
     exhibits = [make(results) for make in (*own.EXHIBITS, *standard)]
     written = {one.name: _write_exhibit(one, tables, figures) for one in exhibits}
     # What the front page repeats.
-    headline = {"table": written["main"], "figure": {"caption": written["comparison"]["caption"]}}
+    headline = {
+        "table": written["main"],
+        "beyond": written["improved"],
+        "figure": {"caption": written["comparison"]["caption"]},
+    }
     (tables / "headline.json").write_text(json.dumps(headline) + "\n", encoding="utf-8")
     contrasts = results.evidence[~results.evidence["id"].isin(results.claims["id"])]
     facts = {

@@ -55,6 +55,10 @@ class Results:
         return replace(found, **shown) if found else Absent(shown.get("published"))
 
     def models(self, experiment: str, order: Sequence[str]) -> list[str]:
-        """The models of an experiment: those of `order` first, and then any others."""
-        present = self.scores.loc[self.scores["experiment"] == experiment, "model"].unique()
-        return [name for name in order if name in present] + sorted(set(present) - set(order))
+        """The models of an experiment: those of `order` first, and then any others.
+
+        `improved` is left out, since it has a section of its own.
+        """
+        present = set(self.scores.loc[self.scores["experiment"] == experiment, "model"])
+        present.discard("improved")
+        return [name for name in order if name in present] + sorted(present - set(order))

@@ -67,10 +67,12 @@ class Run:
         words += ["--name", self.name] * (self.name != self.scale)
         words += [word for assignment in self.assignments for word in ("--set", assignment)]
         lexicon = {"liwc": self.settings.liwc} if study != "derailment" else {}
+        beyond = self.settings.beyond.model_dump(include={"encoder", "stacking", study})
+        shared = {"scale": self.scale, "splits": self.settings.splits, **lexicon}
         return self.job(
             "running.record:collect",
             study=study,
-            parameters={"scale": self.scale, "splits": self.settings.splits, **lexicon, study: own},
+            parameters=shared | {study: own, "beyond": beyond},
             scale=self.scale,
             command=shlex.join(words),
             hints={

@@ -114,3 +114,14 @@ contrasts:
     both: {corpus: argument_dialogues, model: all, metric: weighted_f1}
     left: {experiment: ablation_coreference}
     right: {experiment: ablation}
+
+questions:
+  ease:
+    left: {experiment: more_agreement, metric: weighted_f1}
+    right: {experiment: less_agreement}
+  ease_ranking:
+    left: {experiment: more_agreement, metric: auroc}
+    right: {experiment: less_agreement}
+  neighbours:
+    left: {experiment: beyond, model: portable, metric: weighted_f1}
+    right: {model: words}

@@ -10,6 +10,7 @@ from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.predictions import LABELS
 
 CLAIMS = Path(__file__).parent / "claims.yaml"
+HEADLINE = "weighted_f1"
 CLASSES = LABELS["summarization"]
 METRICS = ["weighted_f1", "f1_important", "balanced_accuracy"]
 
@@ -23,9 +24,13 @@ def estimate(
     marked = main.merge(quoted, "left", indicator=True)
     unquoted = marked[marked["_merge"] == "left_only"].assign(experiment="unquoted")
     classified = pd.concat([predictions[~experiment.isin(["linking", "sentiment"])], unquoted])
+    chosen = predictions[(experiment == "main") & (predictions["model"] == "improved")]
+    halves = chosen.merge(pd.read_parquet(beside / "threads.parquet"))
+    halves["experiment"] = halves["more"].map({True: "more_agreement", False: "less_agreement"})
     return (
-        score_labels(classified, CLASSES, METRICS, settings)
+        score_labels(pd.concat([classified, halves]), CLASSES, METRICS, settings)
         | score_labels(predictions[experiment == "linking"], CLASSES, ["kappa", "f1"], settings)
         | score_auroc(predictions[experiment == "sentiment"], "important", settings)
+        | score_auroc(halves, "important", settings)
         | score_means(pd.read_parquet(beside / "measures.parquet"), settings)
     )

@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from threadlab.agreement import plan
 from threadlab.agreement.settings import GROUP_NAMES
 from threadlab.predictions import LABELS
-from threadlab.reporting import charts, standard_tables
+from threadlab.reporting import beyond, charts, standard_tables
 from threadlab.reporting.exhibits import Chart, Entry, Number, Table, count
 from threadlab.reporting.results import Results
 
@@ -39,6 +40,17 @@ MARKS = (
     "goes without that group."
 )
 EXCERPT = 240
+QUESTIONS = {
+    "adaptation": "With the other corpora against without",
+    "scarce": "The same, with few labels of its own",
+    "corrected": "Suspect labels flipped, against the side labels",
+    "pruned": "Suspect labels dropped, against the side labels",
+    "stated_intent": "Posters' stated intent against the side labels",
+}
+QUESTIONS_CAPTION = (
+    "The open questions, by mean F1. The last three are of agree against disagree, scored against "
+    "what the posters said that they meant."
+)
 
 
 def _with_abcd(results: Results) -> bool:
@@ -345,7 +357,14 @@ def facts(results: Results) -> dict[str, str]:
         1: f"The {''.join(near)} labelling lifts",
         2: "Both labellings lift",
     }
+    [flips] = results.table("corrections").to_dict("records")
+    search = results.record["parameters"]["beyond"]["agreement"]
     return {
+        **beyond.facts(results, list(QUESTIONS)),
+        **{name: f"{flips[name]:,}" for name in ("flipped", "mended", "spoiled")},
+        "scarce": f"{search['scarce']:.0%}",
+        "correction": f"{search['correction']:g}",
+        "entailment": search["entailment"]["encoder"]["name"],
         "structure_abcd": f"{PUBLISHED['structure'][0]:.3f}",
         "structure_iac": f"{published:.3f}",
         "explained": f"{reach[len(near)]} structure to the published figure or past it",
@@ -368,4 +387,7 @@ EXHIBITS = [
     heaviest,
     mistakes,
     standard_tables.verdicts,
+    beyond.improved,
+    beyond.candidates,
+    partial(beyond.questions, caption=QUESTIONS_CAPTION, asked=QUESTIONS),
 ]

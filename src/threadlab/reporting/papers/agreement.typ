@@ -103,6 +103,32 @@ class, @heaviest lists what the model leans on, and @mistakes where it is surest
 
 #claims
 
+#beyond[
+  `opening` is the response's first words, and `form` the length, tone, cue terms and overlap of
+  the two texts. `thread` is the pair's place and how often its speakers answer each other, and
+  `speakers` the scores of their other pairs in the discussion; both look at the whole thread, but
+  at no label. `entailment` is a frozen #raw(fact("entailment")), which reads quote and response
+  together, on the rated spans alone. `elsewhere` adds a twin of each regression that is trained on
+  the other corpora, less the shared pairs. Where there are ratings, the regressions learn them as
+  soft labels.
+]
+
+== The open questions
+
+@questions gives the evidence. _Does domain adaptation help?_ We add the twins from the other
+corpora to the portable candidate with the thread's features. Set against the model without them,
+it #answer("adaptation"). With only #fact("scarce") of the corpus's own training pairs, it
+#answer("scarce").
+
+_Does correcting the side labels help?_ Inside each training side, a label is suspect when the
+out-of-fold chance of the other one reaches #fact("correction"). Summed over the folds that flips
+#fact("flipped") labels, of which the posters' stated intent confirms #fact("mended") and refutes
+#fact("spoiled"). Set against a model of the side labels, one trained on the flipped labels
+#answer("corrected"), and one trained without the suspects #answer("pruned"). One trained on the
+stated intent itself, which is the most that correction could give, #answer("stated_intent").
+
+#exhibit("questions")
+
 = Limitations
 
 `createdebate` is a small share of ABCD's size, all on gun control, and one debate holds much of

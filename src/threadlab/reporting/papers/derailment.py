@@ -1,12 +1,13 @@
 """Tables and figures of the derailment paper."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from threadlab.derailment.plan import OFFICIAL, training_corpus
-from threadlab.reporting import charts, standard_tables
+from threadlab.reporting import beyond, charts, standard_tables
 from threadlab.reporting.exhibits import Chart, Entry, Number, Table, count
 from threadlab.reporting.results import Results
 from threadlab.reporting.wording import listing
@@ -36,6 +37,18 @@ LEADERBOARD = [
     ("ChangeMyView", "CRAFT", 0.626, 0.652),
     ("ChangeMyView", "RoBERTa-base, fine-tuned", 0.669, 0.689),
 ]
+QUESTIONS = {
+    "recurrent": "A GRU against hierarchical_multi",
+    "speakers": "With the speaker's earlier turns against without",
+    "replies": "Along reply links against time order",
+    "elsewhere": "With the other corpora against without",
+    "agreement": "With agreement scores against without",
+}
+QUESTIONS_CAPTION = (
+    "The open questions, by accuracy. All but the first change one input of the candidate "
+    "ensemble. Speakers are run where the corpus names them, and reply links where a conversation "
+    "branches: in a chain they repeat the time order."
+)
 
 
 def _tests(results: Results) -> list[str]:
@@ -197,7 +210,7 @@ def subsets(results: Results) -> Table:
     }
     rows = [
         [model, *(_score(results, *own, model, "accuracy") for own in columns.values())]
-        for model in results.models("main", ORDER)
+        for model in [*results.models("main", ORDER), "improved"]
         if model != "hierarchical_full_tuned"
     ]
     caption = "Accuracy without the conversations that are a title alone, or that mention a delta."
@@ -277,8 +290,8 @@ def early_warning(results: Results) -> Table:
         [
             [test, model, *(cell(test, model, metric) for metric in columns)]
             for test in _tests(results)
-            for model in _ran(results, "main", test)
-            if model in ("bag_of_words", "craft", *VARIANTS)
+            for model in [*_ran(results, "main", test), "improved"]
+            if model in ("bag_of_words", "craft", *VARIANTS, "improved")
         ],
     )
 
@@ -328,7 +341,8 @@ def facts(results: Results) -> dict[str, str]:
             [f"{own.text} on {test}" for test, own in scores.items() if isinstance(own, Number)]
         )
 
-    return {"full": accuracies("hierarchical_full"), "words": accuracies("bag_of_words")}
+    scores = {"full": accuracies("hierarchical_full"), "words": accuracies("bag_of_words")}
+    return scores | beyond.facts(results, list(QUESTIONS))
 
 
 EXHIBITS = [
@@ -347,4 +361,7 @@ EXHIBITS = [
     truncation,
     pretraining,
     standard_tables.verdicts,
+    beyond.improved,
+    beyond.candidates,
+    partial(beyond.questions, caption=QUESTIONS_CAPTION, asked=QUESTIONS),
 ]

@@ -101,6 +101,31 @@ reads #parameter("hierarchical.encoder.max_tokens")].
 
 #claims
 
+#beyond[
+  `cues` are politeness and tone, `comments` and `joined` the vectors of the hierarchical model and
+  of the concatenation baseline, and `agreement` the agreement study's scores of each reply.
+  `elsewhere` adds a twin of each regression that is trained on the other corpora, less every
+  conversation that shares text with this one. The linear layer reads the scores of the comment
+  and of those before it, and whether it is one of the first three. It is trained on each
+  conversation's highest score, as the test is, so it can learn to hold an early alarm back;
+  @warnings shows what that costs in time. Inner folds choose by AUROC. No toxicity classifier is
+  used, since the common ones were trained on Wikipedia's talk pages.
+]
+
+== The open questions
+
+@questions gives the evidence. _Does a recurrent conversation encoder do as well?_ We put a GRU in
+place of the Transformer layers of `hierarchical_multi`, with the same inputs, loss and seeds. Set
+against that model, with the claims' margin of equivalence, the GRU #answer("recurrent"). Our
+conversations are short, so this says nothing of long ones.
+
+_Do speakers' earlier turns help?_ Set against the ensemble, a model that also reads them
+#answer("speakers"). _Do reply links?_ A model that follows a comment's ancestors
+#answer("replies")\; that needs a labelled corpus whose conversations branch, as the official
+Wikipedia corpus's do.
+
+#exhibit("questions")
+
 = Limitations
 
 The test sets are small, so differences of the size that the literature reports are within our

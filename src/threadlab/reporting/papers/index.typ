@@ -23,10 +23,12 @@ the study's. Each paper says which, and gives the evidence.
 #for study in data.studies [
   == #study.title
 
-  #ref(label(study.name + "-figure")) and #ref(label(study.name + "-table")) compare the models.
+  #ref(label(study.name + "-figure")) and #ref(label(study.name + "-table")) compare the replicated
+  models, and #ref(label(study.name + "-beyond")) gives the model that goes beyond the study.
 
   #exhibit(study.name + "-figure")
   #exhibit(study.name + "-table")
+  #exhibit(study.name + "-beyond")
 ]
 
 = The workflow

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from threadlab.reporting import charts, standard_tables
+from threadlab.reporting import beyond, charts, standard_tables
 from threadlab.reporting.exhibits import Chart, Entry, Number, Table, count
 from threadlab.reporting.results import Results
 from threadlab.summarization.settings import CORPORA, NETWORKS, RANKERS, VECTOR_KINDS, with_vectors
@@ -30,6 +30,12 @@ METRICS = {
     "balanced_accuracy": "balanced accuracy",
 }
 CATEGORIES_SHOWN = 8
+QUESTIONS = {
+    "ease": "More agreement against less: weighted F1",
+    "ease_ranking": "More agreement against less: AUROC",
+    "neighbours": "With the neighbours' scores against without: weighted F1",
+}
+QUESTIONS_CAPTION = f"The open questions. The two halves of a corpus are not paired. {LABELLING}"
 
 
 def _corpora(results: Results) -> list[str]:
@@ -275,7 +281,8 @@ def linking(results: Results) -> Table:
 
 
 def facts(results: Results) -> dict[str, str]:
-    return {"published": f"{PUBLISHED['argument_dialogues']:.2f}"}
+    published = f"{PUBLISHED['argument_dialogues']:.2f}"
+    return {"published": published} | beyond.facts(results, list(QUESTIONS))
 
 
 EXHIBITS = [
@@ -292,4 +299,7 @@ EXHIBITS = [
     extracts,
     linking,
     partial(standard_tables.verdicts, note=f" {LABELLING}"),
+    partial(beyond.improved, note=f" {LABELLING}"),
+    beyond.candidates,
+    partial(beyond.questions, caption=QUESTIONS_CAPTION, asked=QUESTIONS),
 ]

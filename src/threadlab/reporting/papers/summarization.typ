@@ -107,6 +107,24 @@ cosine with any part of a summary passes a threshold from the other folds.
 
 #claims
 
+#beyond[
+  `discourse` is the sentence's length, tone and place, its centrality, and how near it comes to
+  what each speaker says before and after it, which shows what is repeated and what is picked up.
+  `neighbours` adds the scores of the sentences around it, of its turn and of its dialogue, and
+  `linguistic` the study's features. No candidate is told the gold length.
+]
+
+== Are dialogues with more agreement easier to summarize?
+
+The agreement study's portable model, trained on no discussion that shares text with these
+corpora, scores each turn against the one before. We cut each corpus's threads at the median of
+agreement less disagreement, and score the chosen model on each half in @questions. Set against the
+half with less agreement, the half with more #answer("ease"). By AUROC, which the share of
+important sentences does not move, it #answer("ease_ranking"). The halves are small, and the
+agreement scores are a model's, from rated spans that are shorter than a turn.
+
+#exhibit("questions")
+
 = Limitations
 
 The model-labelled links come from one model, so their passes' agreement shows consistency, not

@@ -1,0 +1,96 @@
+"""The candidates on one data set, the model chosen among them, and adaptation from the others."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from threadlab.agreement.beyond.inputs import decide, in_thread
+from threadlab.agreement.beyond.problem import learn, pose, read
+from threadlab.corpora.settings import SplitSettings
+from threadlab.corpora.splits import Rows, Split, check_split, training_side
+from threadlab.predictions import write_predictions
+from threadlab.progress import progress
+from threadlab.stacking.blocks import Data, Matrix, pooled
+from threadlab.stacking.choice import runnable, with_improved
+from threadlab.stacking.settings import PORTABLE, StackingSettings
+from threadlab.stacking.stack import ELSEWHERE, Problem, Trainer, twins
+from threadlab.stacking.stored import Head, store
+from threadlab.text.settings import EncoderSettings
+
+
+def study_folds(pairs: pd.DataFrame) -> Iterator[Split]:
+    """The folds on which the replicated models were tested."""
+    for fold in sorted(set(pairs["fold"])):
+        test = np.flatnonzero(pairs["fold"] == fold)
+        train = training_side(pairs, pairs.iloc[test])
+        check_split(pairs.iloc[train], pairs.iloc[test])
+        yield Split(fold, train, test)
+
+
+def predicted(pairs: pd.DataFrame, logits: Matrix, test: Rows, dataset: str) -> pd.DataFrame:
+    decided = decide(logits[test])[["prediction", "score"]]
+    rows = pairs.iloc[test][["group", "item", "label", "fold"]].reset_index(drop=True)
+    return rows.join(decided).assign(train=dataset, test=dataset, seed=0)
+
+
+def _borrowed(sources: dict[str, Data], shared: Path) -> tuple[Problem, Rows]:
+    """The other data sets as one, and their pairs that share no text with another corpus."""
+    data, labels = pooled(sources), ["agree", "disagree"]
+    rows, copies = data.rows, pd.MultiIndex.from_frame(pd.read_parquet(shared))
+    usable = ~pd.MultiIndex.from_frame(rows[["corpus", "item"]]).isin(copies) & (rows["weight"] > 0)
+    # Or a member would learn to tell the corpora apart by their shares of agreement.
+    rows[labels] -= rows[labels].where(usable).groupby(rows["corpus"]).transform("mean")
+    return pose(data), np.flatnonzero(usable)
+
+
+def _few(pairs: pd.DataFrame, train: Rows, share: float, folds: int, seed: int) -> Rows:
+    """A random share of a training side, with enough discussions for the inner folds."""
+    shuffled = np.random.default_rng(seed).permutation(train)
+    enough = np.argmax((~pairs["group"].iloc[shuffled].duplicated()).cumsum() >= folds) + 1
+    return np.sort(shuffled[: max(int(enough), round(share * len(train)))])
+
+
+def run(
+    dataset: str,
+    pairs: Path,
+    tables: Path,
+    sources: list[Path],
+    shared: Path,
+    vectors: Path,
+    candidates: dict[str, list[str]],
+    band: float,
+    softness: float,
+    scarce: float,
+    encoder: EncoderSettings,
+    stacking: StackingSettings,
+    splits: SplitSettings,
+    predictions: Path,
+    model: Path,
+    entailment: Path | None = None,
+) -> None:
+    """Job: also the experiment `scarce`, with few of the data set's own labels."""
+    rows, blocks = read(pairs, vectors, band, softness)
+    rows["speakers"], shape = in_thread(rows, pd.read_parquet(tables / "utterances.parquet"))
+    extra = {"thread": shape} | ({"entailment": np.load(entailment)} if entailment else {})
+    problem = pose(Data(rows, {**blocks, **extra}))
+    others = {path.parent.name: read(path, vectors, band, softness) for path in sources}
+    problem.elsewhere = twins(*_borrowed(others, shared), problem.members, stacking, splits.seed)
+    alone = [name for name in candidates[PORTABLE] if name != ELSEWHERE] + ["thread"]
+    tried, scarcely = [], []
+    for fold, train, test in progress(list(study_folds(rows)), "folds"):
+        trainer = Trainer(problem, train, stacking, splits.seed)
+        for name, inputs in runnable(candidates, [] if entailment else ["entailment"]).items():
+            _, logits, validation = learn(trainer, inputs)
+            own = predicted(rows, logits, test, dataset)
+            tried.append(own.assign(model=name, validation=validation))
+        few = _few(rows, train, scarce, stacking.inner_folds, fold)
+        sides = {"adaptation": trainer, "scarce": Trainer(problem, few, stacking, splits.seed)}
+        for experiment, side in sides.items():
+            for name, inputs in (("alone", alone), ("adapted", [*alone, ELSEWHERE])):
+                own = predicted(rows, learn(side, inputs)[1], test, dataset)
+                scarcely.append(own.assign(experiment=experiment, model=name))
+    write_predictions([*with_improved(tried), *scarcely], "agreement", predictions)
+    trainer = Trainer(problem, np.arange(len(rows)), stacking, splits.seed)
+    store(Head("agreement", dataset, encoder, learn(trainer, candidates[PORTABLE])[0], None), model)

@@ -1,0 +1,90 @@
+"""What the candidates read of a pair, which has at least `quote` and `response`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from threadlab.agreement.features.lexical import OPENING, TERMS
+from threadlab.predictions import LABELS
+from threadlab.stacking.blocks import Data, Matrix, hashed, tokens, tone
+from threadlab.text.tokens import ngrams
+
+CLASSES = LABELS["agreement"]
+CUES = [set(own.split(", ")) for own in TERMS.values()]
+QUOTE_CHARACTERS = 2000  # One long post may have many replies.
+
+
+def _form(quote: list[str], response: list[str]) -> list[float]:
+    grams = response + ngrams(response, 2)
+    opening = response[:OPENING] + ngrams(response[:OPENING], 2)
+    said, echoed = ({token for token in own if len(token) > 3} for own in (quote, response))
+    return [
+        *tone(quote),
+        *tone(response),
+        *(np.log1p(sum(gram in cues for gram in grams)) for cues in CUES),
+        *(not cues.isdisjoint(opening) for cues in CUES),
+        len(said & echoed) / (len(echoed) + 1),
+    ]
+
+
+def describe(pairs: pd.DataFrame, vectors: Matrix) -> Data:
+    """`vectors` are of the responses."""
+    quotes = (tokens(text[:QUOTE_CHARACTERS]) for text in pairs["quote"])
+    responses = [tokens(text) for text in pairs["response"]]
+    blocks = {
+        "words": hashed(responses),
+        "opening": hashed(["^", *own[:OPENING]] for own in responses),
+        "form": np.array(list(map(_form, quotes, responses)), dtype=float),
+    }
+    return Data(pairs, blocks | {"vectors": vectors})
+
+
+def in_thread(pairs: pd.DataFrame, utterances: pd.DataFrame) -> tuple["pd.Series[str]", Matrix]:
+    """A key that the pairs of two speakers in one discussion share; and their exchange's shape."""
+    posts = utterances.set_index("id")
+    quoter, quoted = (pairs[key].map(posts["speaker"]) for key in ("response_id", "quote_id"))
+    replies = utterances.assign(to=utterances["reply_to"].map(posts["speaker"]))
+
+    def count(*keys: tuple[str, "pd.Series[str]"]) -> Matrix:
+        sizes = replies.groupby([name for name, _ in keys]).size()
+        asked = pd.MultiIndex.from_arrays([own for _, own in keys])
+        return np.asarray(np.log1p(sizes.reindex(asked).fillna(0)))
+
+    thread = ("conversation_id", pairs["group"])
+    shape = [
+        pairs["quote_is_root"],
+        pairs["same_author"],
+        quoted.isna(),
+        np.log1p(pairs["depth"]),
+        count(thread, ("speaker", quoter), ("to", quoted)),
+        count(thread, ("speaker", quoted), ("to", quoter)),
+        count(thread, ("speaker", quoter)),
+        count(("reply_to", pairs["response_id"]), ("speaker", quoted)),
+        np.log1p(pairs["response_id"].map(posts["text"]).str.len()),
+    ]
+    both = [str(sorted(own)) for own in zip(quoter.fillna(""), quoted.fillna(""), strict=True)]
+    key = (pairs["group"] + both).where(quoter.notna() & quoted.notna(), pairs["item"])
+    return key, np.column_stack(shape).astype(float)
+
+
+def arrange(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
+    """With `speakers`, also the scores of the two speakers' other pairs in the discussion."""
+    parts = [np.empty((len(data.rows), 0)), *scores]
+    if "speakers" in inputs and scores:
+        own = pd.DataFrame(np.mean(scores, axis=0))
+        between = own.groupby(data.rows["speakers"].to_numpy())
+        parts.append(
+            (
+                (between.transform("sum") - own) / between.transform("size").to_numpy()[:, None]
+            ).to_numpy()
+        )
+    parts += [np.asarray(data.blocks[name]) for name in ("form", "thread") if name in inputs]
+    return np.hstack(parts)
+
+
+def decide(logits: Matrix) -> pd.DataFrame:
+    """The likeliest label as `prediction`, its chance as `score`, and the chance of each label."""
+    chances = pd.DataFrame(softmax(logits, axis=1), columns=CLASSES)
+    return chances.assign(prediction=chances.idxmax(axis=1), score=chances.max(axis=1).round(2))

@@ -1,0 +1,66 @@
+"""What the candidates learn from a data set's pairs."""
+
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from threadlab.agreement.beyond.inputs import CLASSES, arrange, describe
+from threadlab.agreement.pairs import by_rule_none
+from threadlab.stacking.blocks import Data, Matrix
+from threadlab.stacking.combiner import cross_entropy
+from threadlab.stacking.stack import Problem, Stack, Trainer
+
+MEMBERS = ["words", "opening", "vectors", "entailment"]
+SHIFTS = np.linspace(-1, 1, 9)
+
+
+def read(pairs: Path, vectors: Path, band: float, softness: float) -> Data:
+    """A data set, with how far each pair is `agree` and `disagree`: by degrees, if it is rated.
+
+    A pair that the side rule calls *none* says nothing of its text, so it has no `weight`.
+    """
+    table = pd.read_parquet(pairs)
+    for label, sign in (("agree", 1), ("disagree", -1)):
+        rated = "rating" in table
+        soft = (
+            expit((sign * table["rating"] - band) / softness) if rated else table["label"] == label
+        )
+        table[label] = soft.astype(float)
+    table["weight"] = 1.0 - by_rule_none(table) if "meant" in table else 1.0
+    return describe(table, np.load(vectors / f"{pairs.parent.name}.npy"))
+
+
+def pose(data: Data) -> Problem:
+    rows = data.rows
+    classes = pd.Index(CLASSES).get_indexer(pd.Index(rows["label"]))
+    return Problem(
+        data,
+        members=[name for name in MEMBERS if name in data.blocks],
+        targets=rows[["agree", "disagree"]].to_numpy(),
+        weights=rows["weight"].to_numpy(),
+        arrange=arrange,
+        outputs=len(CLASSES),
+        loss=lambda own: cross_entropy(classes[own], balanced=True),
+    )
+
+
+def learn(trainer: Trainer, inputs: list[str]) -> tuple[Stack, Matrix, float]:
+    """A candidate, every pair's logits, and its macro F1 on the inner folds.
+
+    Balanced training calls a rare class too often, so the logits are shifted to the best F1.
+    """
+    stack, logits = trainer.fit(inputs)
+    labels = trainer.problem.data.rows["label"].iloc[trainer.train].to_numpy()
+    truth = labels[:, None] == np.array(CLASSES)
+
+    def reached(shift: Matrix) -> float:
+        called = np.eye(len(CLASSES))[(logits[trainer.train] + shift).argmax(axis=1)]
+        return float(np.mean(2 * (called * truth).sum(0) / (called + truth).sum(0).clip(1)))
+
+    shifts = sorted(product(SHIFTS, SHIFTS, [0.0]), key=lambda own: np.abs(own).sum())
+    shift = max(map(np.array, shifts), key=reached)
+    combiner = stack.combiner._replace(bias=stack.combiner.bias + shift)
+    return stack._replace(combiner=combiner), logits + shift, reached(shift)

@@ -1,0 +1,44 @@
+"""What the candidates learn. A conversation is judged by its highest score, so that is trained."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from threadlab.corpora.splits import Rows
+from threadlab.derailment.beyond.inputs import arrange
+from threadlab.stacking.blocks import Data, Matrix
+from threadlab.stacking.combiner import Loss
+from threadlab.stacking.stack import Problem
+
+MEMBERS = ["words", "cues", "vectors", "comments", "joined", "agreement"]
+SHARPNESS = 4.0  # Of the smooth maximum.
+
+
+def peak_loss(comments: pd.DataFrame) -> Loss:
+    """Cross-entropy of each conversation's highest logit. Its comments must stand together."""
+    conversation = pd.factorize(comments["conversation_id"])[0]
+    starts = np.flatnonzero(np.diff(conversation, prepend=-1))
+    derails = comments["derails"].to_numpy(float)[starts]
+
+    def loss(logits: Matrix) -> tuple[float, Matrix]:
+        own = logits[:, 0]
+        shares = np.exp(SHARPNESS * (own - np.maximum.reduceat(own, starts)[conversation]))
+        shares /= np.add.reduceat(shares, starts)[conversation]
+        peak = np.add.reduceat(shares * own, starts)
+        slope = shares * (1 + SHARPNESS * (own - peak[conversation]))
+        gradient = (expit(peak) - derails)[conversation] * slope
+        return float((np.logaddexp(0, peak) - derails * peak).sum()), gradient[:, None]
+
+    return loss
+
+
+def pose(data: Data) -> Problem:
+    """Members learn from every comment, weighted by one over its distance from the end."""
+    rows = data.rows
+
+    def loss(chosen: Rows) -> Loss:
+        return peak_loss(rows.iloc[chosen])
+
+    distance = rows.groupby("conversation_id").cumcount(ascending=False).to_numpy() + 1
+    members = [name for name in MEMBERS if name in data.blocks]
+    return Problem(data, members, rows[["derails"]].to_numpy(float), 1 / distance, arrange, 1, loss)

@@ -1,0 +1,141 @@
+"""The tables of each paper's section "Beyond the study"."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from threadlab.reporting.exhibits import Absent, Entry, Number, Table
+from threadlab.reporting.results import Results
+from threadlab.reporting.wording import listing
+
+TRIVIAL = ("majority", "random", "length", "lead", "longest", "none_rule")
+
+
+def _search(results: Results) -> dict[str, Any]:
+    return dict(results.record["parameters"]["beyond"][results.study])
+
+
+def _comparisons(results: Results, name: str) -> pd.DataFrame:
+    """The evidence whose id is `name/corpus`, with each side's fields."""
+    rows = results.evidence[results.evidence["id"].str.rpartition("/")[0] == name]
+    left, right = (rows[side].astype(str).str.split("/") for side in ("left", "right"))
+    return rows.assign(train=left.str[1], test=left.str[2], metric=left.str[4], other=right.str[3])
+
+
+def _difference(row: Mapping[Any, Any]) -> list[Entry]:
+    p = min(row["p_for"], row["p_against"])
+    gap = Number(row["left_value"] - row["right_value"], row["low"], row["high"])
+    return [gap, "< 0.001" if p < 0.001 else Number(p)]
+
+
+def _best_replicated(results: Results) -> list[dict[Any, Any]]:
+    rows = _comparisons(results, "versus/improved")
+    rows = rows[~rows["other"].isin(TRIVIAL)]
+    return rows.loc[rows.groupby("test", sort=False)["right_value"].idxmax()].to_dict("records")
+
+
+def _outcome(results: Results, row: Mapping[Any, Any]) -> str:
+    target = _search(results)["targets"].get(row["test"])
+    if target is None:
+        return "none"
+    return f"{target:g}, {'met' if row['left_value'] >= target else 'missed'}"
+
+
+def improved(results: Results, note: str = "") -> Table:
+    rows: list[list[Entry]] = [
+        [
+            own["test"],
+            results.score("main", (own["train"], own["test"]), "improved", own["metric"]),
+            _outcome(results, own),
+            own["other"],
+            results.score("main", (own["train"], own["test"]), own["other"], own["metric"]),
+            *_difference(own),
+        ]
+        for own in _best_replicated(results)
+    ]
+    return Table(
+        "improved",
+        f"The model chosen inside the folds, by {_best_replicated(results)[0]['metric']}, against "
+        "the replicated model that scores highest on the test folds, which favours the latter. "
+        f"The test is paired, and its p-value is not corrected.{note}",
+        ["Corpus", "improved", "Target", "Best replicated", "Its score", "Difference", "p"],
+        rows,
+    )
+
+
+def candidates(results: Results) -> Table:
+    tried = pd.read_parquet(results.predictions, filters=[("experiment", "==", "beyond")])
+    reached = tried.groupby(["test", "fold", "model"])["validation"].mean()
+    winners = reached.groupby(["test", "fold"]).idxmax()
+    chosen = pd.Series([(test, model) for test, _, model in winners]).value_counts().to_dict()
+    corpora = _best_replicated(results)
+
+    def cell(name: str, own: Mapping[Any, Any]) -> Entry:
+        score = results.score("beyond", (own["train"], own["test"]), name, own["metric"])
+        times = chosen.get((own["test"], name))
+        return replace(score, mark=f" ({times})") if times and isinstance(score, Number) else score
+
+    return Table(
+        "candidates",
+        f"Every candidate, by {corpora[0]['metric']} on the test folds, which chose nothing. In "
+        "parentheses is the number of folds whose inner folds chose it. A candidate is not run "
+        "where it would lack one of its inputs.",
+        ["Candidate", "Inputs", *(own["test"] for own in corpora)],
+        [
+            [name, ", ".join(inputs), *(cell(name, own) for own in corpora)]
+            for name, inputs in _search(results)["candidates"].items()
+        ],
+        [0, 1, *[0] * len(corpora)],
+    )
+
+
+def questions(results: Results, caption: str, asked: Mapping[str, str]) -> Table:
+    """A row for each corpus on which a comparison of `claims.yaml`'s `questions` could be made."""
+    rows: list[list[Entry]] = []
+    for name, label in asked.items():
+        found = _comparisons(results, name).to_dict("records")
+        absent: list[list[Entry]] = [[label, "every corpus", *[Absent()] * 3]]
+        rows += [
+            [
+                label,
+                own["test"],
+                *(results.numbers[tuple(own[side].split("/"))] for side in ("left", "right")),
+                _difference(own)[0],
+            ]
+            for own in found
+        ] or absent
+    header = ["Comparison", "Corpus", "First", "Second", "Difference"]
+    return Table("questions", caption, header, rows, [1, 0, 0, 0, 0])
+
+
+def answer(results: Results, name: str) -> str:
+    """What a question's comparisons show, as the rest of a sentence whose subject is the first."""
+    places: dict[str, list[str]] = {}
+    for own in _comparisons(results, name).to_dict("records"):
+        if own["relation"] == "about" and own["p_for"] <= 0.05:
+            verb = "is equivalent"
+        elif own["low"] > 0 or own["high"] < 0:
+            verb = "scores above it" if own["low"] > 0 else "scores below it"
+        else:
+            verb = "cannot be told apart from it"
+        places.setdefault(verb, []).append(own["test"])
+    said = [f"{verb} on {listing(own)}" for verb, own in places.items()]
+    return "; it ".join(said) or "was not run on any corpus"
+
+
+def facts(results: Results, asked: Sequence[str]) -> dict[str, str]:
+    reached = [
+        f"{own['left_value']:.3f} on {own['test']}"
+        + (f" (target {outcome})" if (outcome := _outcome(results, own)) != "none" else "")
+        for own in _best_replicated(results)
+    ]
+    stacking = results.record["parameters"]["beyond"]
+    return {
+        "beyond_reached": listing(reached),
+        "beyond_folds": str(stacking["stacking"]["inner_folds"]),
+        "beyond_encoder": stacking["encoder"]["name"],
+        "beyond_tokens": str(stacking["encoder"]["max_tokens"]),
+        **{f"answer_{name}": answer(results, name) for name in asked},
+    }

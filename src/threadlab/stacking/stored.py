@@ -1,0 +1,67 @@
+"""A stack on disk: arrays in safetensors, with all else as JSON in the header. No pickle."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from threadlab.errors import ThreadlabError
+from threadlab.stacking.combiner import Combiner
+from threadlab.stacking.member import Member
+from threadlab.stacking.stack import Stack
+from threadlab.text.settings import EncoderSettings
+
+FORMAT = 1
+
+
+class Head(NamedTuple):
+    """All that is needed to apply a model, but for the encoder's own weights."""
+
+    study: str
+    corpus: str
+    encoder: EncoderSettings
+    stack: Stack
+    threshold: float | None
+
+
+def store(head: Head, path: Path) -> None:
+    parts = {"combiner": head.stack.combiner, **head.stack.members}
+    arrays = {
+        f"{name}:{key}": np.ascontiguousarray(array)
+        for name, part in parts.items()
+        for key, array in zip(part._fields, part, strict=True)
+    }
+    facts = {
+        "format": FORMAT,
+        "study": head.study,
+        "corpus": head.corpus,
+        "encoder": head.encoder.model_dump(),
+        "inputs": head.stack.inputs,
+        "members": list(head.stack.members),
+        "threshold": head.threshold,
+    }
+    path.write_bytes(save(arrays, {"threadlab_head": json.dumps(facts)}))
+
+
+def restore(path: Path) -> Head:
+    try:
+        with safe_open(path, "np") as file:
+            facts = json.loads((file.metadata() or {})["threadlab_head"])
+            if facts["format"] != FORMAT:
+                raise ThreadlabError(
+                    f"{path} is in format {facts['format']}, and this threadlab reads format "
+                    f"{FORMAT}: upgrade it."
+                )
+            members = {
+                name: Member._make(file.get_tensor(f"{name}:{key}") for key in Member._fields)
+                for name in facts["members"]
+            }
+            combiner = Combiner._make(file.get_tensor(f"combiner:{k}") for k in Combiner._fields)
+        stack = Stack(facts["inputs"], members, combiner)
+        encoder = EncoderSettings(**facts["encoder"])
+        return Head(facts["study"], facts["corpus"], encoder, stack, facts["threshold"])
+    except (SafetensorError, KeyError, ValueError) as error:
+        raise ThreadlabError(f"{path} is damaged, or is not an exported model.") from error

@@ -1,0 +1,73 @@
+"""The candidates on one corpus, the model chosen among them, and the one to export."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from threadlab.corpora.settings import SplitSettings
+from threadlab.corpora.splits import cross_validation
+from threadlab.predictions import write_predictions
+from threadlab.progress import progress
+from threadlab.stacking.blocks import Data, Matrix
+from threadlab.stacking.choice import with_improved
+from threadlab.stacking.combiner import cross_entropy
+from threadlab.stacking.settings import PORTABLE, StackingSettings
+from threadlab.stacking.stack import Problem, Stack, Trainer
+from threadlab.stacking.stored import Head, store
+from threadlab.summarization.beyond.inputs import arrange, describe, importance
+from threadlab.summarization.sentences import predicted, read_sentences
+from threadlab.text.settings import EncoderSettings
+from threadlab.threshold import best_threshold, objective_at, weighted_f1
+
+
+def pose(data: Data) -> Problem:
+    labels = data.rows["important"].to_numpy(int)
+    return Problem(
+        data,
+        members=["words", "vectors", "linguistic"],
+        targets=labels[:, None].astype(float),
+        weights=np.ones(len(labels)),
+        arrange=arrange,
+        outputs=2,
+        loss=lambda rows: cross_entropy(labels[rows]),
+    )
+
+
+def learn(trainer: Trainer, inputs: list[str]) -> tuple[Stack, Matrix, float, float]:
+    """A candidate, every sentence's score, its threshold, and its weighted F1 on inner folds."""
+    stack, logits = trainer.fit(inputs)
+    scores = importance(logits)
+    known = scores[trainer.train], trainer.problem.data.rows["important"].iloc[trainer.train]
+    threshold = best_threshold(*known, weighted_f1)
+    return stack, scores, threshold, float(objective_at(*known, [threshold], weighted_f1)[0])
+
+
+def run(
+    corpus: str,
+    tables: Path,
+    features: Path,
+    vectors: Path,
+    candidates: dict[str, list[str]],
+    encoder: EncoderSettings,
+    stacking: StackingSettings,
+    splits: SplitSettings,
+    predictions: Path,
+    model: Path,
+) -> None:
+    """Job: no candidate is told the gold length."""
+    sentences = read_sentences(tables)
+    blocks = describe(sentences, np.load(vectors / f"{corpus}.npy")).blocks
+    linguistic = pd.read_parquet(features).drop(columns="text").to_numpy(float)
+    problem = pose(Data(sentences, {**blocks, "linguistic": linguistic}))
+    parts = []
+    for fold, train, test in progress(list(cross_validation(sentences, splits)), "folds"):
+        trainer = Trainer(problem, train, stacking, splits.seed)
+        for name, inputs in candidates.items():
+            _, scores, threshold, validation = learn(trainer, inputs)
+            rows = predicted(sentences.iloc[test], scores[test], scores[test] > threshold)
+            parts.append(rows.assign(model=name, fold=fold, validation=validation))
+    write_predictions(with_improved(parts), "summarization", predictions)
+    trainer = Trainer(problem, np.arange(len(sentences)), stacking, splits.seed)
+    stack, _, threshold, _ = learn(trainer, candidates[PORTABLE])
+    store(Head("summarization", corpus, encoder, stack, threshold), model)

@@ -1,0 +1,90 @@
+"""What the candidates read of a sentence: its words, its vector and its part in the dialogue.
+
+Sentences come in reading order, with `conversation_id`, `id`, `speaker` and `text`.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from threadlab.stacking.blocks import Data, Matrix, hashed, tokens, tone
+from threadlab.summarization.features import position
+
+WINDOW = 128  # Sentences on each side that one is compared with; it keeps the work linear.
+
+
+def _unit(vectors: Matrix) -> Matrix:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9))
+
+
+def _echoes(rows: pd.DataFrame, unit: Matrix) -> Matrix:
+    """The nearest earlier and later sentence, of this voice and of others, and the mean nearness.
+
+    A later sentence of another voice picks this one up; an earlier one makes this a repetition.
+    """
+    conversation, place = pd.factorize(rows["conversation_id"])[0], np.arange(len(rows))
+    voice = pd.factorize(rows["speaker"].fillna(rows["id"]))[0]
+    found = np.zeros((len(rows), 8))
+    for start in range(0, len(rows), WINDOW):
+        own, near = slice(start, start + WINDOW), slice(max(0, start - WINDOW), start + 2 * WINDOW)
+        cosines, gap = unit[own] @ unit[near].T, place[near] - place[own, None]
+        within = (conversation[own, None] == conversation[near]) & (abs(gap) <= WINDOW)
+        same = voice[own, None] == voice[near]
+        masks = [within & who & when for who in (same, ~same) for when in (gap < 0, gap > 0)]
+        found[own] = np.column_stack(
+            [
+                *((cosines * mask).max(axis=1, initial=0) for mask in masks),
+                *((cosines * mask).sum(axis=1) / mask.sum(axis=1).clip(1) for mask in masks),
+            ]
+        )
+    return found
+
+
+def _discourse(rows: pd.DataFrame, words: list[list[str]], unit: Matrix) -> Matrix:
+    conversation = rows["conversation_id"].to_numpy()
+    centre = pd.DataFrame(unit).groupby(conversation).transform("mean").to_numpy()
+    tones = np.array([tone(own) for own in words])
+    salience = pd.DataFrame({"length": tones[:, 0], "centrality": (unit * _unit(centre)).sum(1)})
+    turn = rows.groupby(["conversation_id", "id"], sort=False).ngroup()
+    turn -= turn.groupby(conversation).transform("min")
+    quoted = rows["text"].str.startswith(">")
+    return np.column_stack(
+        [
+            tones,
+            salience["centrality"],
+            salience.groupby(conversation).rank(pct=True),
+            salience.groupby(conversation).transform("mean"),
+            _echoes(rows, unit),
+            position(rows),
+            turn == 0,
+            np.log1p(rows.groupby("conversation_id")["id"].transform("size")),
+            np.log1p(rows.groupby("id")["id"].transform("size")),
+            quoted,
+            quoted.groupby(conversation).transform("mean"),
+        ]
+    ).astype(float)
+
+
+def describe(sentences: pd.DataFrame, vectors: Matrix) -> Data:
+    words, unit = [tokens(text) for text in sentences["text"]], _unit(vectors)
+    discourse = _discourse(sentences, words, unit)
+    return Data(sentences, {"words": hashed(words), "vectors": unit, "discourse": discourse})
+
+
+def arrange(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
+    """With `neighbours`, also the scores of the sentences around, the turn and the dialogue."""
+    parts = [np.empty((len(data.rows), 0)), *scores]
+    if "neighbours" in inputs and scores:
+        mean = pd.DataFrame(np.mean(scores, axis=0))
+        dialogue, turn = (mean.groupby(data.rows[k].to_numpy()) for k in ("conversation_id", "id"))
+        around = [turn.shift(1), turn.shift(-1), turn.transform("mean"), dialogue.transform("mean")]
+        parts += [own.fillna(0).to_numpy() for own in around]
+    if "discourse" in inputs:
+        parts.append(np.asarray(data.blocks["discourse"]))
+    return np.hstack(parts)
+
+
+def importance(logits: Matrix) -> Matrix:
+    """The chance that a sentence is important, rounded as stored scores are."""
+    return np.asarray(np.exp(logits[:, 1] - np.logaddexp(*logits.T))).round(4)
