@@ -32,4 +32,5 @@ rule all:
     default_target: True
     input:
         rules.report.input,
+        models("all"),
         verdict("all"),

@@ -161,10 +161,13 @@ beyond: # docs/beyond.md explains the inputs
       encoder:
         name: cross-encoder/nli-MiniLM2-L6-H768
         revision: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
-        layers: null
+        layers: 4 # of 6: the top two serve entailment alone
         max_tokens: 50
         precision: auto
       quote_tokens: 22
+      width: 64
+      dropout: 0.3
+      training: {<<: *training, epochs: 4, patience: 1, batch_size: 32, learning_rate: 0.0005, weight_decay: 0.1}
       datasets: [iac_spans]
     softness: 1
     scarce: 0.1
@@ -208,7 +211,7 @@ scales:
       encoder: *tiny
       stacking: {inner_folds: 2, penalties: [1, 10]}
       agreement:
-        entailment: {encoder: *tiny}
+        entailment: {encoder: *tiny, width: 8, training: *brief}
         scarce: 0.3
 
   paper:

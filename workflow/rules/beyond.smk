@@ -62,16 +62,19 @@ rule portable_vectors:
 
 
 rule entailment:
-    """Each pair through the frozen entailment model."""
+    """Train an attention head over the frozen entailment model."""
     input:
         pairs=f"{A}/{{dataset}}/pairs.parquet",
         model=encoder_files(BEYOND.agreement.entailment.encoder),
     output:
-        vectors=f"{B}/entailment/{{dataset}}.npy",
+        scores=f"{B}/entailment/{{dataset}}.npz",
     params:
         **RUN.job(
-            "agreement.beyond.entailment:encode",
+            "agreement.beyond.entailment:run",
             settings=BEYOND.agreement.entailment,
+            stacking=BEYOND.stacking,
+            seed=SETTINGS.splits.seed,
+            **RATINGS,
         ),
     priority: 3
     threads: max(1, os.cpu_count() // 2)
@@ -80,7 +83,7 @@ rule entailment:
     benchmark:
         RUN.benchmark("agreement/entailment-{dataset}")
     resources:
-        mem_mb=2000,
+        mem_mb=3000,
         runtime=45,
         gpu=1,
     conda:
@@ -240,7 +243,7 @@ rule improved_agreement:
         sources=lambda w: [path for name, path in texts("responses")[0].items() if name != w.dataset],
         shared=f"{A}/shared.parquet",
         vectors=RESPONSES,
-        entailment=lambda w: f"{B}/entailment/{w.dataset}.npy" if w.dataset in BEYOND.agreement.entailment.datasets else [],
+        entailment=lambda w: f"{B}/entailment/{w.dataset}.npz" if w.dataset in BEYOND.agreement.entailment.datasets else [],
     output:
         predictions=f"{B}/agreement/{{dataset}}/predictions.parquet",
         model=f"{B}/agreement/{{dataset}}/model.safetensors",
@@ -288,6 +291,30 @@ rule correction:
     resources:
         mem_mb=1500,
         runtime=10,
+    conda:
+        ENVIRONMENT
+    shell:
+        JOB
+
+
+rule export:
+    """A study's portable model and its card, for `--model` and for the package."""
+    input:
+        trained=lambda w: f"{B}/{w.study}/{exported(w.study)}/model.safetensors",
+        scores=f"{RUN.report}/scores/{{study}}.csv",
+        beside=f"{RUN.predictions}/{{study}}",
+    output:
+        model=f"{RUN.folder}/models/{{study}}.safetensors",
+        card=f"{RUN.folder}/models/{{study}}.md",
+    params:
+        **RUN.job("reporting.model_cards:export"),
+    log:
+        RUN.log("report/export-{study}"),
+    benchmark:
+        RUN.benchmark("report/export-{study}")
+    resources:
+        mem_mb=500,
+        runtime=1,
     conda:
         ENVIRONMENT
     shell:

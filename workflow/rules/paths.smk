@@ -114,6 +114,18 @@ def beyond(study):
     return [*(f"{B}/{study}/{own}/predictions.parquet" for own in corpora), *questions.get(study, [])]
 
 
+def exported(study):
+    """The corpus of the exported model: the one named or, if that is not run, the first."""
+    named, corpora = getattr(SETTINGS.beyond, study).exported, improved_on(study)
+    return named if named in corpora else corpora[0]
+
+
+def models(target):
+    """The exported models of a target. A report that is rebuilt from predictions has none."""
+    studies = [study for study in STUDIES if target in (study, "all") and not RUN.rebuilds]
+    return [f"{RUN.folder}/models/{study}.safetensors" for study in studies]
+
+
 def texts(kind):
     """What the exported models' encoder reads: tables by name, the file in each, and its column."""
     dialogues = {corpus: RUN.tables(corpus) for corpus in improved_on("summarization")}

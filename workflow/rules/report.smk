@@ -164,6 +164,7 @@ rule verify:
     input:
         outcomes=lambda w: expand(rules.compare.output.outcome, study=compared(w.target)),
         finished=lambda w: rules.report.input if w.target == "all" else paper(w.target),
+        models=lambda w: models(w.target),
     output:
         stamp=f"{RUN.folder}/comparison/{{target}}.txt",
     params:
@@ -190,21 +191,24 @@ rule report:
 
 
 rule summarization:
-    """One study, with its paper and its comparison."""
+    """One study, with its paper, its model and its comparison."""
     input:
         paper("summarization"),
+        models("summarization"),
         verdict("summarization"),
 
 
 rule derailment:
-    """One study, with its paper and its comparison."""
+    """One study, with its paper, its model and its comparison."""
     input:
         paper("derailment"),
+        models("derailment"),
         verdict("derailment"),
 
 
 rule agreement:
-    """One study, with its paper and its comparison."""
+    """One study, with its paper, its model and its comparison."""
     input:
         paper("agreement"),
+        models("agreement"),
         verdict("agreement"),

@@ -55,9 +55,9 @@ def challenges(models: list[str], estimates: Estimates, metric: str) -> list[tup
     others = sorted({cell.model for cell in estimates if cell.experiment == "main"})
     where = {"experiment": "main", "metric": metric}
     return [
-        (f"versus/{model}", Question(left=where | {"model": model}, right={"model": other}))
+        (f"versus/{model}", Question.model_validate(sides))
         for model in models
-        for other in others
+        for sides in ({"left": where | {"model": model}, "right": {"model": o}} for o in others)
     ]
 
 

@@ -1,7 +1,7 @@
 """Blocks of features, with a row per item. Nothing here is fitted, so no fold can leak."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -13,7 +13,7 @@ from threadlab.text.sentiment import valence
 from threadlab.text.tokens import TOKEN, ngrams, straighten
 
 Matrix = npt.NDArray[np.floating]
-Block = Matrix | csr_array
+Block: TypeAlias = Matrix | csr_array
 
 BUCKETS = 2**20
 SECOND_PERSON = frozenset({"you", "your", "yours", "yourself"})

@@ -6,6 +6,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from threadlab.section import Section
 from threadlab.text.settings import EncoderSettings
+from threadlab.training_settings import TrainingSettings
 
 Input = TypeVar("Input", bound=str)
 Share = Annotated[float, Field(gt=0, le=1)]
@@ -62,6 +63,9 @@ class EntailmentSettings(Section):
     encoder: EncoderSettings
     """Its `max_tokens` are of the response."""
     quote_tokens: PositiveInt
+    width: PositiveInt
+    dropout: float = Field(ge=0, lt=1)
+    training: TrainingSettings
     datasets: list[str]
 
 

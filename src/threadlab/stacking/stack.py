@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows, cross_validation
@@ -50,6 +51,14 @@ class Problem:
     elsewhere: Mapping[str, Member] = field(default_factory=dict)
 
 
+def inner_folds(
+    rows: pd.DataFrame, train: Rows, settings: StackingSettings, seed: int
+) -> list[tuple[Rows, Rows]]:
+    """The rows to fit on and the rows held out, for each inner fold of a training side."""
+    folds = cross_validation(rows.iloc[train], SplitSettings(folds=settings.inner_folds, seed=seed))
+    return [(train[own.train], train[own.test]) for own in folds]
+
+
 class Trainer:
     """One training side, whose inner folds and members all candidates share."""
 
@@ -57,9 +66,7 @@ class Trainer:
         self, problem: Problem, train: Rows, settings: StackingSettings, seed: int
     ) -> None:
         self.problem, self.train, self.settings = problem, train, settings
-        side = problem.data.rows.iloc[train]
-        folds = cross_validation(side, SplitSettings(folds=settings.inner_folds, seed=seed))
-        self.inner = [(train[own.train], train[own.test]) for own in folds]
+        self.inner = inner_folds(problem.data.rows, train, settings, seed)
         self._fitted: dict[str, tuple[Member, Matrix]] = {}
 
     def member(self, name: str) -> tuple[Member, Matrix]:

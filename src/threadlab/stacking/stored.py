@@ -28,7 +28,7 @@ class Head(NamedTuple):
 
 
 def store(head: Head, path: Path) -> None:
-    parts = {"combiner": head.stack.combiner, **head.stack.members}
+    parts: dict[str, Combiner | Member] = {"combiner": head.stack.combiner, **head.stack.members}
     arrays = {
         f"{name}:{key}": np.ascontiguousarray(array)
         for name, part in parts.items()

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from threadlab.agreement.beyond.improved import predicted, study_folds
-from threadlab.agreement.beyond.problem import learn, pose, read
+from threadlab.agreement.beyond.improved import predicted
+from threadlab.agreement.beyond.problem import learn, pose, read, study_folds
 from threadlab.corpora.splits import Rows
 from threadlab.predictions import write_predictions
 from threadlab.stacking.blocks import Data, Matrix
@@ -20,9 +20,7 @@ OTHER = {"agree": "disagree", "disagree": "agree"}
 def suspects(labels: "pd.Series[str]", logits: Matrix, confidence: float) -> "pd.Series[bool]":
     """The pairs whose other label is at least as likely as `confidence`."""
     agrees = softmax(logits[:, :2], axis=1)[:, 0]
-    return (labels == "agree") & (1 - agrees >= confidence) | (labels == "disagree") & (
-        agrees >= confidence
-    )
+    return pd.Series(np.where(labels == "agree", 1 - agrees, agrees) >= confidence)
 
 
 def run(

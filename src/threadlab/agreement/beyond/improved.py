@@ -1,15 +1,14 @@
 """The candidates on one data set, the model chosen among them, and adaptation from the others."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from threadlab.agreement.beyond.inputs import decide, in_thread
-from threadlab.agreement.beyond.problem import learn, pose, read
+from threadlab.agreement.beyond.problem import learn, pose, read, study_folds
 from threadlab.corpora.settings import SplitSettings
-from threadlab.corpora.splits import Rows, Split, check_split, training_side
+from threadlab.corpora.splits import Rows
 from threadlab.predictions import write_predictions
 from threadlab.progress import progress
 from threadlab.stacking.blocks import Data, Matrix, pooled
@@ -18,15 +17,6 @@ from threadlab.stacking.settings import PORTABLE, StackingSettings
 from threadlab.stacking.stack import ELSEWHERE, Problem, Trainer, twins
 from threadlab.stacking.stored import Head, store
 from threadlab.text.settings import EncoderSettings
-
-
-def study_folds(pairs: pd.DataFrame) -> Iterator[Split]:
-    """The folds on which the replicated models were tested."""
-    for fold in sorted(set(pairs["fold"])):
-        test = np.flatnonzero(pairs["fold"] == fold)
-        train = training_side(pairs, pairs.iloc[test])
-        check_split(pairs.iloc[train], pairs.iloc[test])
-        yield Split(fold, train, test)
 
 
 def predicted(pairs: pd.DataFrame, logits: Matrix, test: Rows, dataset: str) -> pd.DataFrame:
@@ -73,13 +63,15 @@ def run(
     """Job: also the experiment `scarce`, with few of the data set's own labels."""
     rows, blocks = read(pairs, vectors, band, softness)
     rows["speakers"], shape = in_thread(rows, pd.read_parquet(tables / "utterances.parquet"))
-    extra = {"thread": shape} | ({"entailment": np.load(entailment)} if entailment else {})
-    problem = pose(Data(rows, {**blocks, **extra}))
+    blocks = {**blocks, "thread": shape}
+    problem = pose(Data(rows, blocks))
     others = {path.parent.name: read(path, vectors, band, softness) for path in sources}
     problem.elsewhere = twins(*_borrowed(others, shared), problem.members, stacking, splits.seed)
     alone = [name for name in candidates[PORTABLE] if name != ELSEWHERE] + ["thread"]
     tried, scarcely = [], []
     for fold, train, test in progress(list(study_folds(rows)), "folds"):
+        if entailment:
+            blocks["entailment"] = np.load(entailment)[str(fold)]
         trainer = Trainer(problem, train, stacking, splits.seed)
         for name, inputs in runnable(candidates, [] if entailment else ["entailment"]).items():
             _, logits, validation = learn(trainer, inputs)

@@ -71,15 +71,14 @@ def in_thread(pairs: pd.DataFrame, utterances: pd.DataFrame) -> tuple["pd.Series
 
 def arrange(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
     """With `speakers`, also the scores of the two speakers' other pairs in the discussion."""
+    if "entailment" in inputs:
+        scores = [*scores, np.asarray(data.blocks["entailment"])]
     parts = [np.empty((len(data.rows), 0)), *scores]
     if "speakers" in inputs and scores:
-        own = pd.DataFrame(np.mean(scores, axis=0))
-        between = own.groupby(data.rows["speakers"].to_numpy())
-        parts.append(
-            (
-                (between.transform("sum") - own) / between.transform("size").to_numpy()[:, None]
-            ).to_numpy()
-        )
+        leaning = pd.Series(np.mean([own[:, 0] - own[:, 1] for own in scores], axis=0))
+        between = leaning.groupby(data.rows["speakers"].to_numpy())
+        size = between.transform("size")
+        parts.append(np.column_stack([(between.transform("sum") - leaning) / size, 1 / size]))
     parts += [np.asarray(data.blocks[name]) for name in ("form", "thread") if name in inputs]
     return np.hstack(parts)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from threadlab.agreement.beyond.inputs import CLASSES, arrange, decide, describe
+from threadlab.agreement.beyond.inputs import arrange, decide, describe
 from threadlab.agreement.beyond.problem import learn, pose, read
 from threadlab.corpora.overlap import overlaps
 from threadlab.stacking.settings import StackingSettings
@@ -26,7 +26,7 @@ def score(
     seed: int,
     scores: Path,
 ) -> None:
-    """Job: each utterance's chances against its parent; with no parent, it counts as *none*.
+    """Job: each utterance's chances against its parent; with no parent, both are zero.
 
     The model sees no discussion that shares text with these conversations.
     """
@@ -42,7 +42,7 @@ def score(
         quotes = rows["reply_to"].map(rows.set_index("id")["text"])
         asked = pd.DataFrame({"quote": quotes.fillna(""), "response": rows["text"]})
         described = describe(asked, np.load(their_vectors / f"{name}.npy"))
-        own = decide(stack.logits(described, arrange))
-        own.loc[quotes.isna(), [*CLASSES, "prediction"]] = [0, 0, 1, "none"]
+        own = decide(stack.logits(described, arrange))[["agree", "disagree"]]
+        own = own.mask(quotes.isna(), 0)
         parts.append(rows[["conversation_id", "id", "reply_to"]].join(own).assign(corpus=name))
     pd.concat(parts).to_parquet(scores, index=False)

@@ -1,5 +1,6 @@
 """What the candidates learn from a data set's pairs."""
 
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
@@ -9,26 +10,37 @@ from scipy.special import expit
 
 from threadlab.agreement.beyond.inputs import CLASSES, arrange, describe
 from threadlab.agreement.pairs import by_rule_none
+from threadlab.corpora.splits import Split, check_split, training_side
 from threadlab.stacking.blocks import Data, Matrix
 from threadlab.stacking.combiner import cross_entropy
 from threadlab.stacking.stack import Problem, Stack, Trainer
 
-MEMBERS = ["words", "opening", "vectors", "entailment"]
+MEMBERS = ["words", "opening", "vectors"]
 SHIFTS = np.linspace(-1, 1, 9)
 
 
-def read(pairs: Path, vectors: Path, band: float, softness: float) -> Data:
-    """A data set, with how far each pair is `agree` and `disagree`: by degrees, if it is rated.
+def study_folds(pairs: pd.DataFrame) -> Iterator[Split]:
+    """The folds on which the replicated models were tested."""
+    for fold in sorted(set(pairs["fold"])):
+        test = np.flatnonzero(pairs["fold"] == fold)
+        train = training_side(pairs, pairs.iloc[test])
+        check_split(pairs.iloc[train], pairs.iloc[test])
+        yield Split(fold, train, test)
 
-    A pair that the side rule calls *none* says nothing of its text, so it has no `weight`.
-    """
+
+def soft_labels(pairs: pd.DataFrame, band: float, softness: float) -> pd.DataFrame:
+    """How far each pair is `agree` and `disagree`: by degrees, if it is rated."""
+    signs = {"agree": 1, "disagree": -1}
+    if "rating" not in pairs:
+        return pd.DataFrame({label: pairs["label"] == label for label in signs}).astype(float)
+    beyond_band = pd.DataFrame({label: s * pairs["rating"] - band for label, s in signs.items()})
+    return pd.DataFrame(expit(beyond_band / softness))
+
+
+def read(pairs: Path, vectors: Path, band: float, softness: float) -> Data:
+    """A pair that the side rule calls *none* says nothing of its text, so it has no `weight`."""
     table = pd.read_parquet(pairs)
-    for label, sign in (("agree", 1), ("disagree", -1)):
-        rated = "rating" in table
-        soft = (
-            expit((sign * table["rating"] - band) / softness) if rated else table["label"] == label
-        )
-        table[label] = soft.astype(float)
+    table = table.join(soft_labels(table, band, softness))
     table["weight"] = 1.0 - by_rule_none(table) if "meant" in table else 1.0
     return describe(table, np.load(vectors / f"{pairs.parent.name}.npy"))
 
@@ -38,7 +50,7 @@ def pose(data: Data) -> Problem:
     classes = pd.Index(CLASSES).get_indexer(pd.Index(rows["label"]))
     return Problem(
         data,
-        members=[name for name in MEMBERS if name in data.blocks],
+        members=MEMBERS,
         targets=rows[["agree", "disagree"]].to_numpy(),
         weights=rows["weight"].to_numpy(),
         arrange=arrange,

@@ -10,7 +10,7 @@ def by_comment(conversations: pd.DataFrame, utterances: pd.DataFrame) -> pd.Data
     rows = conversations.explode(["texts", "parents"], ignore_index=True)
     place = rows.groupby("item").cumcount()
     places = utterances.groupby("conversation_id").cumcount()
-    speakers = utterances.set_index(["conversation_id", places])["speaker"]
+    speakers = utterances.assign(place=places).set_index(["conversation_id", "place"])["speaker"]
     return rows.drop(columns=["texts", "parents"]).assign(
         conversation_id=rows["item"],
         id=rows["item"] + ":" + place.astype(str),

@@ -107,10 +107,13 @@ class, @heaviest lists what the model leans on, and @mistakes where it is surest
   `opening` is the response's first words, and `form` the length, tone, cue terms and overlap of
   the two texts. `thread` is the pair's place and how often its speakers answer each other, and
   `speakers` the scores of their other pairs in the discussion; both look at the whole thread, but
-  at no label. `entailment` is a frozen #raw(fact("entailment")), which reads quote and response
-  together, on the rated spans alone. `elsewhere` adds a twin of each regression that is trained on
+  at no label. `entailment` is an attention head that we train over the lower layers of a frozen
+  #raw(fact("entailment")), which reads quote and response together; it runs on the rated spans
+  alone, and fine-tuning those layers in every fold would not fit a CPU run. `elsewhere` adds a twin of each regression that is trained on
   the other corpora, less the shared pairs. Where there are ratings, the regressions learn them as
-  soft labels.
+  soft labels. Before fixing the list, we compared about twenty layers and poolings of the
+  entailment model on the training side of one fold. That side is test data for the other folds,
+  so the candidates with `entailment` may be slightly optimistic.
 ]
 
 == The open questions

@@ -1,0 +1,112 @@
+"""Exporting a model with its card: what it learned from, how it scored, and where it fails."""
+
+import json
+import shutil
+import textwrap
+from pathlib import Path
+
+import pandas as pd
+
+from threadlab.derailment.plan import training_corpus
+from threadlab.evaluation.study import read_table
+from threadlab.reporting.exhibits import Entry, Number, Table, count
+from threadlab.reporting.table_files import as_markdown
+from threadlab.reporting.wording import SAMPLE_NOTICE
+from threadlab.stacking.settings import PORTABLE
+from threadlab.stacking.stack import ELSEWHERE
+from threadlab.stacking.stored import Head, restore
+
+WIKIPEDIA = (
+    "Wikipedia talk pages (Zhang et al. 2018; Chang and Danescu-Niculescu-Mizil 2019); the text is "
+    "CC BY-SA"
+)
+CHANGE_MY_VIEW = "ChangeMyView (Chang and Danescu-Niculescu-Mizil 2019); no licence is stated"
+CREDITS = {
+    "argument_dialogues": "forum dialogues on gay marriage (Misra et al. 2015), whose sentence "
+    "labels are model-labelled; no licence is stated",
+    "bc3": "e-mail threads with human extracts (Ulrich, Murray and Carenini 2008); CC BY-SA 3.0",
+    "wiki_thinned": WIKIPEDIA,
+    "cga_wiki": WIKIPEDIA,
+    "cmv_validation": CHANGE_MY_VIEW,
+    "cga_cmv": CHANGE_MY_VIEW,
+    "cmv_ad_hominem": "ChangeMyView chains (Habernal et al. 2018); Apache-2.0",
+    "iac_spans": "crowd-rated spans of a debate forum (Walker et al. 2012); no licence is stated",
+    "createdebate": "CreateDebate posts, labelled by side (Abbott et al. 2016); no licence is "
+    "stated",
+    "abcd_pairs": "CreateDebate pairs (Rosenthal and McKeown 2015); no licence is stated",
+}
+PURPOSES = {
+    "summarization": "`threadlab summarize` scores how likely each sentence is to belong in a "
+    "summary of its conversation. It picks sentences, and does not check that they are true or "
+    "fair to either side.",
+    "derailment": "`threadlab forecast` scores, after each comment, how likely a conversation that "
+    "is still civil is to end in a personal attack. It does not detect attacks, and it says "
+    "nothing about who will make one.",
+    "agreement": "`threadlab agreement` labels a reply as agreeing with its parent, disagreeing, "
+    "or neither. It reads mostly the reply's opening, and it misses sarcasm. Its score is for "
+    "classes of equal weight.",
+}
+METRICS = {
+    "summarization": ["weighted_f1", "f1_important", "balanced_accuracy"],
+    "derailment": ["accuracy", "auroc", "recall", "false_positive_rate"],
+    "agreement": ["macro_f1", "f1_agree", "f1_disagree", "f1_none"],
+}
+ORDINARY_RATE = 0.02  # An illustration, not a measurement.
+
+
+def _sources(head: Head, tests: list[str]) -> list[str]:
+    borrows = any(name.endswith(ELSEWHERE) for name in head.stack.members)
+    others = tests if head.study == "derailment" else ["iac_spans", "createdebate", "abcd_pairs"]
+    names = dict.fromkeys(map(training_corpus, [head.corpus, *(others if borrows else [])]))
+    return [f"- `{name}`: {CREDITS.get(name, 'supplied by the user')}." for name in names]
+
+
+def _false_alarms(scores: pd.DataFrame) -> str:
+    recall, mistaken = (float(scores["value"][name]) for name in ("recall", "false_positive_rate"))
+    false = mistaken * (1 - ORDINARY_RATE)
+    return (
+        "**Most alarms on ordinary traffic are false.** Half of the training conversations derail. "
+        f"If {ORDINARY_RATE:.0%} of yours do, the rates above make "
+        f"{false / max(false + recall * ORDINARY_RATE, 1e-9):.0%} of the flagged conversations "
+        "false alarms, and a long thread has more chances to raise one. Use the score to decide "
+        "what a person reads first, and never to sanction anyone."
+    )
+
+
+def export(study: str, trained: Path, scores: Path, beside: Path, model: Path, card: Path) -> None:
+    """Job: `model` is a copy of `trained`."""
+    head, record = restore(trained), json.loads((beside / "run.json").read_bytes())
+    table = read_table(scores).query("experiment == 'beyond'")
+    own = table[(table["model"] == PORTABLE) & (table["test"] == head.corpus)].set_index("metric")
+    rows: list[list[Entry]] = [
+        [metric, f"{number.text} {number.interval}", count(row["n"])]
+        for metric in METRICS[study]
+        for row in [own.loc[metric].to_dict()]
+        for number in [Number(row["value"], row["low"], row["high"])]
+    ]
+    encoder = head.encoder
+    parts = [
+        f"# Model card: {study}",
+        *([f"**{SAMPLE_NOTICE}**"] if record["scale"] == "sample" else []),
+        PURPOSES[study],
+        f"It is the candidate `{PORTABLE}` of the {study} paper: linear heads over "
+        f"{', '.join(head.stack.inputs)}. Its vectors come from a frozen `{encoder.name}`, which "
+        f"reads the first {encoder.max_tokens} tokens of a text. Made by `{record['command']}` at "
+        f"revision {record['revision']}.",
+        "## Training data and licences",
+        *_sources(head, record["parameters"][study].get("tests", [])),
+        "The file holds no text: words are hashed. That grants no right to the corpora, and where "
+        "one states no licence, treat the model as for research alone.",
+        "## Measured scores",
+        f"On held-out conversations of `{head.corpus}`, with bootstrap intervals. Where they come "
+        "from cross-validation, the exported model is the same recipe trained on every fold.",
+        as_markdown(Table("scores", "", ["Metric", "Score", "Items"], rows)),
+        "## Limits",
+        *([_false_alarms(own)] if study == "derailment" else []),
+        "It has learned from English text of the kinds named above. On other communities expect "
+        "lower scores, and on other languages meaningless ones. It has not been audited for bias "
+        "by dialect or by topic.",
+    ]
+    wrapped = (part if part[0] == "|" else textwrap.fill(part, 100) for part in parts)
+    card.write_text("\n\n".join(wrapped) + "\n", encoding="utf-8")
+    shutil.copyfile(trained, model)
