@@ -1,5 +1,6 @@
 """What the candidates read of a comment and of those before it, and never of a later one."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,12 +13,13 @@ from threadlab.stacking.blocks import Data, Matrix, hashed, tokens, tone
 
 WINDOW = 8  # Earlier comments that bear on a score. Few labelled conversations have more.
 OPENING = 3  # Each of these first places has a level of its own.
+LONG_PUNCTUATION = re.compile(r"(\W{8})\W+")  # The cues' patterns would take quadratic time on it.
 
 
 def describe(comments: pd.DataFrame, vectors: Matrix) -> Data:
     """From an utterance table."""
     words = [tokens(text) for text in comments["text"]]
-    cues = [politeness(" ".join(own)) + tone(own) for own in words]
+    cues = [politeness(LONG_PUNCTUATION.sub(r"\1", " ".join(own))) + tone(own) for own in words]
     return Data(comments, {"words": hashed(words), "cues": np.array(cues), "vectors": vectors})
 
 
