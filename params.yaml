@@ -134,8 +134,12 @@ beyond: # docs/beyond.md explains the inputs
       words: [discourse, vectors, words]
       portable: [discourse, vectors, words, neighbours]
       linguistic: [discourse, vectors, words, neighbours, linguistic]
+      deep: [discourse, vectors, words, neighbours, deep]
+      trees: [discourse, vectors, words, neighbours, deep, trees]
     targets: {argument_dialogues: 0.74, bc3: 0.87}
     exported: argument_dialogues
+    deep_encoder: *roberta
+    forest: {trees: 200, min_leaf: 5, input_share: 0.33}
   derailment:
     candidates:
       lexical: [words, cues]
@@ -145,6 +149,8 @@ beyond: # docs/beyond.md explains the inputs
       with_agreement: [words, cues, vectors, comments, joined, agreement]
       with_speakers: [words, cues, vectors, comments, joined, speakers]
       with_replies: [words, cues, vectors, comments, joined, replies]
+      everything: [words, cues, vectors, comments, joined, elsewhere, agreement]
+      everything_and_speakers: [words, cues, vectors, comments, joined, elsewhere, agreement, speakers]
     targets: {wiki_validation: 0.65, cmv_validation: 0.62, cmv_ad_hominem: 0.83}
     exported: cmv_validation
   agreement:
@@ -210,6 +216,7 @@ scales:
     beyond:
       encoder: *tiny
       stacking: {inner_folds: 2, penalties: [1, 10]}
+      summarization: {deep_encoder: *tiny, forest: {trees: 10}}
       agreement:
         entailment: {encoder: *tiny, width: 8, training: *brief}
         scarce: 0.3

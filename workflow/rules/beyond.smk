@@ -28,11 +28,11 @@ rule by_comment:
         JOB
 
 
-rule portable_vectors:
-    """Vectors from the encoder that the exported models share."""
+rule text_vectors:
+    """A frozen vector for each text of some tables."""
     input:
         tables=lambda w: list(texts(w.texts)[0].values()),
-        model=encoder_files(BEYOND.encoder),
+        model=lambda w: encoder_files(reads(w.texts)),
     output:
         vectors=directory(f"{B}/{{study}}/vectors/{{texts}}"),
     params:
@@ -41,16 +41,16 @@ rule portable_vectors:
             names=lambda w: list(texts(w.texts)[0]),
             within=lambda w: texts(w.texts)[1],
             column=lambda w: texts(w.texts)[2],
-            encoder=BEYOND.encoder,
+            encoder=lambda w: reads(w.texts),
         ),
     wildcard_constraints:
         texts=r"\w+",
     priority: 2
     threads: max(1, os.cpu_count() // 2)
     log:
-        RUN.log("{study}/portable_vectors-{texts}"),
+        RUN.log("{study}/text_vectors-{texts}"),
     benchmark:
-        RUN.benchmark("{study}/portable_vectors-{texts}")
+        RUN.benchmark("{study}/text_vectors-{texts}")
     resources:
         mem_mb=2000,
         runtime=30,
@@ -130,6 +130,7 @@ rule improved_summarizer:
     """The candidates for summarization, and the choice among them."""
     input:
         tables=RUN.tables("{corpus}"),
+        deep=f"{B}/summarization/vectors/deep",
         features=f"{S}/{{corpus}}/features.parquet",
         vectors=f"{B}/summarization/vectors/sentences",
     output:
@@ -139,6 +140,7 @@ rule improved_summarizer:
         **RUN.job(
             "summarization.beyond.improved:run",
             candidates=BEYOND.summarization.candidates,
+            forest=BEYOND.summarization.forest,
             **STACKING,
         ),
     log:

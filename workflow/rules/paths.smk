@@ -17,6 +17,7 @@ ENCODERS = {
         SETTINGS.derailment.hierarchical.encoder,
         SETTINGS.derailment.concatenation.encoder,
         SETTINGS.beyond.encoder,
+        SETTINGS.beyond.summarization.deep_encoder,
         SETTINGS.beyond.agreement.entailment.encoder,
     )
 }
@@ -114,6 +115,11 @@ def beyond(study):
     return [*(f"{B}/{study}/{own}/predictions.parquet" for own in corpora), *questions.get(study, [])]
 
 
+def reads(kind):
+    """The encoder of some texts."""
+    return SETTINGS.beyond.summarization.deep_encoder if kind.startswith("deep") else SETTINGS.beyond.encoder
+
+
 def exported(study):
     """The corpus of the exported model: the one named or, if that is not run, the first."""
     named, corpora = getattr(SETTINGS.beyond, study).exported, improved_on(study)
@@ -127,12 +133,13 @@ def models(target):
 
 
 def texts(kind):
-    """What the exported models' encoder reads: tables by name, the file in each, and its column."""
+    """Texts to encode: tables by name, the file in each, and its column."""
     dialogues = {corpus: RUN.tables(corpus) for corpus in improved_on("summarization")}
     tests = {test: f"{D}/{test}/by_comment.parquet" for test in improved_on("derailment")}
     pairs = {name: f"{A}/{name}/pairs.parquet" for name in [*improved_on("agreement"), "abcd_pairs"]}
     return {
         "sentences": (dialogues, "sentences.parquet", "text"),
+        "deep": (dialogues, "sentences.parquet", "text"),
         "turns": (dialogues, "utterances.parquet", "text"),
         "comments": (tests, "", "text"),
         "responses": (pairs, "", "response"),

@@ -13,7 +13,7 @@ Share = Annotated[float, Field(gt=0, le=1)]
 
 PORTABLE = "portable"
 """The candidate that is exported, and so may read nothing but a conversation."""
-NOT_PORTABLE = {"linguistic", "comments", "joined", "agreement", "entailment", "thread", "speakers"}
+PORTABLE_INPUTS = "words opening vectors cues form discourse neighbours replies elsewhere".split()
 
 
 class StackingSettings(Section):
@@ -37,12 +37,14 @@ class Search(Section, Generic[Input]):
     def _one_is_portable(self) -> Self:
         if PORTABLE not in self.candidates:
             raise ValueError(f"one candidate must be named {PORTABLE}")
-        if unfit := NOT_PORTABLE.intersection(self.candidates[PORTABLE]):
+        if unfit := set(self.candidates[PORTABLE]).difference(PORTABLE_INPUTS):
             raise ValueError(f"the {PORTABLE} candidate cannot read {min(unfit)}")
         return self
 
 
-SummarizationInput = Literal["words", "vectors", "linguistic", "discourse", "neighbours"]
+SummarizationInput = Literal[
+    "words", "vectors", "deep", "linguistic", "discourse", "neighbours", "trees"
+]
 DerailmentInput = Literal[
     "words",
     "cues",
@@ -57,6 +59,17 @@ DerailmentInput = Literal[
 AgreementInput = Literal[
     "words", "opening", "vectors", "entailment", "form", "thread", "speakers", "elsewhere"
 ]
+
+
+class TreeSettings(Section):
+    trees: PositiveInt
+    min_leaf: PositiveInt
+    input_share: Share
+
+
+class SummarizationSearch(Search[SummarizationInput]):
+    deep_encoder: EncoderSettings
+    forest: TreeSettings
 
 
 class EntailmentSettings(Section):
@@ -83,6 +96,6 @@ class BeyondSettings(Section):
     encoder: EncoderSettings
     """The one encoder of the exported models."""
     stacking: StackingSettings
-    summarization: Search[SummarizationInput]
+    summarization: SummarizationSearch
     derailment: Search[DerailmentInput]
     agreement: AgreementSearch

@@ -109,7 +109,8 @@ reads #parameter("hierarchical.encoder.max_tokens")].
   and of those before it, and whether it is one of the first three. It is trained on each
   conversation's highest score, as the test is, so it can learn to hold an early alarm back;
   @warnings shows what that costs in time. Inner folds choose by AUROC. No toxicity classifier is
-  used, since the common ones were trained on Wikipedia's talk pages.
+  used, since the common ones were trained on Wikipedia's talk pages. We added the two candidates
+  that read everything after a first run of the others, so they may be slightly optimistic.
 ]
 
 == The open questions

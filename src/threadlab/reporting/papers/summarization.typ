@@ -111,7 +111,10 @@ cosine with any part of a summary passes a threshold from the other folds.
   `discourse` is the sentence's length, tone and place, its centrality, and how near it comes to
   what each speaker says before and after it, which shows what is repeated and what is picked up.
   `neighbours` adds the scores of the sentences around it, of its turn and of its dialogue, and
-  `linguistic` the study's features. No candidate is told the gold length.
+  `linguistic` the study's features. `deep` are vectors from a second encoder, and `trees` averages
+  the score with that of extra trees over the linear layer's inputs. We added those two after a
+  first run had missed the targets, and tried them on one fold's training side first, so they may
+  be slightly optimistic. No candidate is told the gold length.
 ]
 
 == Are dialogues with more agreement easier to summarize?
