@@ -5,16 +5,19 @@ Only the two JSON files are opened; the pickles that such a corpus may hold neve
 
 import json
 import zipfile
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from threadlab.corpora.schemas import Utterance
 from threadlab.errors import ThreadlabError
 
-Folder = Path | zipfile.Path
+T = TypeVar("T")
+
+OLDER_NAMES = {"root": "conversation_id", "user": "speaker"}
 
 
 class Conversation(NamedTuple):
@@ -27,9 +30,9 @@ class Conversation(NamedTuple):
 def read_conversations(source: Path) -> dict[str, Conversation]:
     """The conversations at `source`: a zip, a corpus folder, or a folder that holds either."""
     records = defaultdict(list)
-    with _corpus_folder(source) as folder:
-        metas = json.loads((folder / "conversations.json").read_bytes())
-        for number, line in enumerate((folder / "utterances.jsonl").read_bytes().splitlines(), 1):
+    with utterance_file(source) as (file, _):
+        metas = json.loads((file.parent / "conversations.json").read_bytes())
+        for number, line in enumerate(file.read_bytes().splitlines(), 1):
             if line.strip():
                 try:
                     record = json.loads(line)
@@ -66,14 +69,24 @@ def _utterance(record: dict[str, Any]) -> Utterance:
 
 
 @contextmanager
-def _corpus_folder(source: Path) -> Iterator[Folder]:
+def utterance_file(source: Path) -> Iterator[tuple[Path | zipfile.Path, int]]:
+    """The corpus's `utterances.jsonl`, and its size in bytes."""
     if source.is_dir() and (found := sorted(source.rglob("utterances.jsonl"))):
-        yield found[0].parent
+        yield _only(source, found), found[0].stat().st_size
         return
     for archive in sorted(source.glob("*.zip")) if source.is_dir() else [source]:
-        with zipfile.ZipFile(archive) as members:
-            for name in members.namelist():
-                if Path(name).name == "utterances.jsonl":
-                    yield zipfile.Path(members, name.removesuffix("utterances.jsonl"))
+        try:
+            with zipfile.ZipFile(archive) as members:
+                if names := [n for n in members.namelist() if Path(n).name == "utterances.jsonl"]:
+                    name = _only(archive, names)
+                    yield zipfile.Path(members, name), members.getinfo(name).file_size
                     return
+        except (zipfile.BadZipFile, zlib.error) as error:
+            raise ThreadlabError(f"{archive} is damaged, or is not a zip file.") from error
     raise ThreadlabError(f"{source} is not a ConvoKit corpus: it holds no utterances.jsonl.")
+
+
+def _only(source: Path, found: list[T]) -> T:
+    if len(found) > 1:
+        raise ThreadlabError(f"{source} holds {len(found)} ConvoKit corpora: name one of them.")
+    return found[0]

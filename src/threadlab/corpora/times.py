@@ -1,0 +1,60 @@
+"""Timestamps as people and programs write them. Only their order matters."""
+
+import re
+
+import pandas as pd
+
+from threadlab.corpora.records import Records
+
+NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
+GROUPED = re.compile(r"\d{1,3}([ ,.'\xa0\u202f])\d{3}(?:\1\d{3})+")
+SHORTENED = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d+")
+DAY_AND_MONTH = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)\b")
+
+
+def _number(text: str) -> float | None:
+    if grouped := GROUPED.fullmatch(text):
+        return float(text.replace(grouped[1], ""))
+    return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
+
+
+def _dates(texts: "pd.Series[str]", day_first: bool) -> "pd.Series[float]":
+    def unambiguous(text: str) -> str:
+        if not (found := DAY_AND_MONTH.match(text)):
+            return text
+        day, month = (found[1], found[3]) if day_first or found[2] == "." else (found[3], found[1])
+        year = found[4] if len(found[4]) == 4 else f"20{found[4]}"
+        # pandas would swap an impossible month for the day without a word.
+        return f"{year}-{month:0>2}-{day:0>2}{text[found.end() :]}" if int(month) <= 12 else "?"
+
+    dates = pd.to_datetime(texts.map(unambiguous), format="mixed", utc=True, errors="coerce")
+    return (dates - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
+
+
+def read_times(
+    records: Records, texts: "pd.Series[str]", conversations: "pd.Series[str]"
+) -> "pd.Series[float]":
+    """Numbers that order each conversation. `texts` are by record number; a blank one gives NaN."""
+    given = texts[texts != ""]
+    cut = given.str.fullmatch(SHORTENED.pattern)
+    records.refuse(cut, "a spreadsheet has cut the timestamp's digits off: export it as text.")
+    numbers = given.map(_number).astype(float)
+    if numbers.notna().all():
+        return numbers.reindex(texts.index)
+    readings = [_dates(given.where(numbers.isna(), "?"), first) for first in (True, False)]
+    whole = [own for own in readings if own.notna().all()]
+    if not whole:
+        unread = min(readings, key=lambda own: own.isna().sum()).isna()
+        records.refuse(
+            unread,
+            f"the timestamp {given[unread].iloc[0][:40]!r} is no date, or is not written like the "
+            "others. Write all as 2024-01-31 09:30, or all as numbers.",
+        )
+    orders = [own.groupby(conversations).rank(method="first") for own in whole]
+    if (moved := orders[0] != orders[-1]).any():
+        records.refuse(
+            moved,
+            f"the order depends on whether {given[moved].iloc[0]!r} starts with the day or the "
+            "month. Write dates as 2024-01-31.",
+        )
+    return whole[0].reindex(texts.index)

@@ -1,0 +1,215 @@
+"""Reading a user's own threads."""
+
+import json
+import logging
+import shutil
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from threadlab.corpora import records, threads
+from threadlab.corpora.quotations import split_quotations
+from threadlab.corpora.records import from_file, from_frame
+from threadlab.corpora.threads import read_threads
+from threadlab.errors import ThreadlabError
+
+SHOWN = ["conversation_id", "id", "reply_to", "speaker", "text"]
+CLEAN = (
+    "conversation_id,id,reply_to,speaker,text\n"
+    'c,007,,NA,"Yes, null."\n'
+    'c,1e5,007,null,"Two\nlines 🙂"\n'
+    "c,7,1e5,,NA\n"
+    "d,007,,Ёлка,\n"
+)
+EXPECTED = [
+    ["c", "007", "", "NA", "Yes, null."],
+    ["c", "1e5", "007", "null", "Two\nlines 🙂"],
+    ["c", "7", "1e5", "", "NA"],
+    ["d", "007", "", "Ёлка", ""],
+]
+AS_JSON = "".join(json.dumps(dict(zip(SHOWN, row, strict=True))) + "\n" for row in EXPECTED)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def reading(content, name="my.csv"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_threads(from_file(tmp_path / name, ["text"]))
+
+    return reading
+
+
+def shown(table):
+    return table[SHOWN].fillna("").to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", CLEAN),
+        ("a.CSV", "\ufeff" + CLEAN.replace("\n", "\r\n")),
+        ("a.csv", "sep=;\n" + CLEAN.replace(",", ";").replace("Yes;", "Yes,")),
+        ("a.tsv", CLEAN.replace(",", "\t").replace("Yes\t", "Yes,")),
+        ("a.csv", "My export\n\n" + CLEAN.replace("\nd,", "\n,,,,\n\nd,")),
+        ("a.csv", CLEAN.replace("conversation_id,id,reply_to", "conversationID, ID ,Reply To")),
+        ("a.jsonl", AS_JSON),
+        ("a.JSONL", "\ufeff" + AS_JSON.replace("\n", "\r\n\r\n").replace('""', "null")),
+        ("a.jsonl", AS_JSON.replace('"1e5"', "1e5").replace('"7"', "7").replace("y_t", "y-T")),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(read, name, content):
+    assert shown(read(content, name)) == EXPECTED
+
+
+def test_text_alone_is_one_chain(read):
+    table = read('Text\nOne, two; three\n\n""\ntext\nnull\n')
+    assert shown(table) == [
+        ["1", "1", "", "", "One, two; three"],
+        ["1", "2", "1", "", ""],
+        ["1", "3", "2", "", "text"],
+        ["1", "4", "3", "", "null"],
+    ]
+
+
+def test_odd_links_lose_no_comment_and_are_reported(read, caplog):
+    with caplog.at_level(logging.INFO, "threadlab"):
+        table = read("id,reply_to,text\n3,2.0,early\n1,1,self\n2,1,x\n4,gone,orphan\n")
+    assert list(table["id"]) == ["1", "2", "3", "4"]
+    assert list(table["reply_to"].fillna("")) == ["", "1", "2", "gone"]
+    assert list(table["parent"].fillna(0)) == [0, 3, 4, 0]
+    assert "not in their conversation: 1" in caplog.text
+    assert "own parent, and so read as having none: 1" in caplog.text
+
+
+def test_a_column_that_may_have_been_meant_is_named(read, caplog):
+    with caplog.at_level(logging.INFO, "threadlab"):
+        read("parent_id,text\n,x\n")
+    assert "Not read: 'parent_id'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["100", "9", "10"],
+        ["45300,5", "45299,75", "45300,25"],
+        ["1,700,000,100", "1,700,000,009", "1,700,000,010"],
+        ["2024-02-01", "2024-01-02", "2024-01-03T09:00:00Z"],
+        ["2024-01-01T10:00+00:00", "2024-01-01T11:00+05:00", "2024-01-01 09:00"],
+        ["01/02/2024 10:00", "13/01/2024 9:00", "13/01/2024 10:00"],
+        ["2/1/24 1:00 PM", "1/13/24 9:00 AM", "2/1/24 11:00 AM"],
+        ["01.02.2024", "02.01.2024", "03.01.2024"],
+        ["1/2/2024 10:00", "1/2/2024 8:00", "1/2/2024 9:00"],
+        ["1 Feb 2024", "Jan 2, 2024", "3 January 2024 09:00"],
+        ["5", "1", ""],
+    ],
+)
+def test_timestamps_give_the_order_and_the_default_links(read, times):
+    rows = "".join(f'"{time}",{text}\n' for time, text in zip(times, "cab", strict=True))
+    table = read("timestamp,text\n" + rows)
+    assert list(table["text"]) == ["a", "b", "c"]
+    assert list(table["reply_to"].fillna("")) == ["", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "id,body\n1,x\n", "has no column named text"),
+        ("a.jsonl", '{"body": "x"}\n', "has no column named text"),
+        ("a.csv", "id,text\n", "holds no comments"),
+        ("a.csv", 'id,text\n1,"x\ny"\n2,x\n1,y\n', "line 5: the id '1' occurs twice"),
+        ("a.csv", "id,reply_to,text\n0,1,x\n1,2,x\n2,1,y\n", "line 3: reply_to makes a cycle"),
+        ("a.csv", "id,text\n1,x\n,y\n", "line 3: id is empty"),
+        ("a.csv", 'id,text\n1,"x\n2,y\n', "line 2: a quotation mark"),
+        ("a.csv", "timestamp,text\n1/2/2024,x\n2/1/2024,y\n", "line 2: .* day or the month"),
+        ("a.csv", "timestamp,text\n2024-01-01,x\nsoon,y\n", "line 3: the timestamp 'soon'"),
+        ("a.csv", "timestamp,text\n1.7E+12,x\n", "line 2: a spreadsheet has cut"),
+        ("a.jsonl", '{"text": "x"}\n{"text": \n', "line 2: not JSON"),
+        ("a.json", '["x"]\n', "line 1: not an object"),
+        ("a.jsonl", '{"text": ["x"]}\n', "line 1: text must be a string"),
+        ("a.csv", "text\né\n".encode("utf-16"), "not UTF-8"),
+        ("a.zip", "text\nx\n", "not a zip"),
+        ("a.csv", f"text\nx\n{'y' * 200_001}\n", "line 3: text is over the limit of 200,000"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_bad_input_gets_one_line_that_names_the_place(read, name, content, message):
+    with pytest.raises(ThreadlabError, match=f"{name}.*{message}") as caught:
+        read(content, name)
+    assert "\n" not in str(caught.value)
+
+
+def test_the_other_limits(read, monkeypatch, tmp_path):
+    assert len(read(f"text\n{'y' * 200_000}\n")["text"].iloc[0]) == 200_000
+    monkeypatch.setattr(threads, "THREAD_COMMENTS", 2)
+    with pytest.raises(ThreadlabError, match="line 4: its conversation is over the limit"):
+        read("text\na\nb\nc\n")
+    monkeypatch.setattr(records, "FILE_BYTES", 5)
+    with pytest.raises(ThreadlabError, match="over the limit of 1 GiB"):
+        read("text\na\n")
+    with pytest.raises(ThreadlabError, match=r"Cannot read .*absent\.csv: No such file"):
+        from_file(tmp_path / "absent.csv", ["text"])
+
+
+def test_half_an_emoji_and_a_line_separator_stay_in_their_comment(read):
+    table = read('{"text": "a\u2028b \\ud83d"}\n', "a.jsonl")
+    assert list(table["text"]) == ["a\u2028b ?"]
+
+
+def test_convokit_as_a_folder_a_zip_and_in_the_older_layout(tmp_path):
+    folder = Path(__file__).parent / "convokit/town-talk"
+    table = read_threads(from_file(folder, ["text"]))
+    assert len(table) == len((folder / "utterances.jsonl").read_text().splitlines())
+    assert table["parent"].notna().any()
+    archive = shutil.make_archive(tmp_path / "talk", "zip", folder.parent, folder.name)
+    assert shown(read_threads(from_file(Path(archive), ["text"]))) == shown(table)
+    older = (folder / "utterances.jsonl").read_text().replace('"conversation_id"', '"root"')
+    with zipfile.ZipFile(tmp_path / "older.zip", "w") as members:
+        members.writestr("utterances.jsonl", older.replace('"speaker"', '"user"'))
+    assert shown(read_threads(from_file(tmp_path / "older.zip", ["text"]))) == shown(table)
+
+
+def test_a_frame_whose_links_pandas_made_floats():
+    frame = pd.DataFrame({"ID": [1, 2], "reply_to": [None, 1], "text": ["a", None]})
+    assert shown(read_threads(from_frame(frame, ["text"]))) == [
+        ["1", "1", "", "", "a"],
+        ["1", "2", "1", "", ""],
+    ]
+
+
+@given(st.data(), st.integers(1, 25))
+def test_any_order_of_any_tree_keeps_every_comment_with_parents_first(data, size):
+    links = [data.draw(st.integers(-2, number)) for number in range(size)]
+    frame = pd.DataFrame({"id": range(size), "reply_to": links, "text": "x"})
+    table = read_threads(from_frame(frame.iloc[data.draw(st.permutations(range(size)))], ["text"]))
+    place = {int(own): n for n, own in enumerate(table["id"])}
+    assert sorted(place) == list(range(size))
+    assert all(place[link] < place[own] for own, link in enumerate(links) if 0 <= link < own)
+
+
+@given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r")), min_size=1))
+def test_any_text_survives_csv_and_json_lines(tmp_path_factory, texts):
+    folder = tmp_path_factory.mktemp("any")
+    frame = pd.DataFrame({"id": range(len(texts)), "text": texts})
+    frame.to_csv(folder / "a.csv", index=False)
+    frame.to_json(folder / "a.jsonl", orient="records", lines=True, force_ascii=False)
+    for file in folder.iterdir():
+        assert list(read_threads(from_file(file, ["text"]))["text"]) == [t.strip() for t in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "own", "quoted"),
+    [
+        ("> It works.\nIt does not.", "It does not.", "It works."),
+        ("&gt;It works.\n\nNo.", "No.", "It works."),
+        ("[QUOTE=Ash][quote]a[/quote]b[/QUOTE] No.", "No.", "a \nb"),
+        ("<blockquote>a</blockquote>No.", "No.", "a"),
+        (">_< 3 > 2 [quote]", ">_< 3 > 2 [quote]", ""),
+        (" [Deleted] ", "", ""),
+    ],
+)
+def test_quotations(text, own, quoted):
+    assert split_quotations(text) == (own, quoted)
