@@ -1,8 +1,10 @@
 """The `threadlab` command. Each subcommand imports its code when it runs, so help is instant."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from threadlab.errors import ThreadlabError
 
@@ -13,13 +15,49 @@ MODES = {
     "reports": "rebuild reports/ from its committed predictions",
     "test": "the linter, the type checker and the tests",
 }
+APPLYING = {
+    "summarize": "pick the sentences that summarize each conversation",
+    "forecast": "score the risk of a personal attack after each comment",
+    "agreement": "label each reply as agree, disagree or none",
+    "analyze": "write one HTML page with all three",
+}
+INPUT = (
+    "CSV or JSON Lines with the column text, and optionally conversation_id, id, reply_to, speaker "
+    "and timestamp; or a ConvoKit folder or zip"
+)
+
+
+def _applying(parser: argparse.ArgumentParser, name: str) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help=INPUT)
+    default = "FILE's name with .html, in this folder" if name == "analyze" else "standard output"
+    parser.add_argument("-o", "--output", type=Path, help=f"the file to write (default: {default})")
+    if name != "analyze":
+        parser.add_argument(
+            "--format",
+            choices=["table", "csv", "jsonl"],
+            type=str.lower,
+            help="default: as the output's name ends, or else table",
+        )
+    if name == "summarize":
+        parser.add_argument(
+            "--sentences",
+            type=int,
+            metavar="N",
+            help="this many from each conversation (default: the important ones, from 1 to 10)",
+        )
+    parser.add_argument(
+        "--model", type=Path, metavar="DIR", help="use your own run's models, such as results/cpu"
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="threadlab", description="Replications of three studies of online argument."
+        prog="threadlab",
+        description="Replications of three studies of online argument, and their models.",
     )
     commands = parser.add_subparsers(dest="command", required=True)
+    for name, text in APPLYING.items():
+        _applying(commands.add_parser(name, help=text, description=text), name)
     reproduce = commands.add_parser(
         "reproduce",
         help="run the workflow",
@@ -27,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         description="modes:\n" + "\n".join(f"  {mode:9}{text}" for mode, text in MODES.items()),
         epilog="After --, Snakemake takes -n, -R RULE, --profile, or a target: a study's name,\n"
-        "a file under results/, or data. In test mode, pytest takes what follows --.",
+        "beyond, own, data, or a file under results/.\nIn test mode, pytest takes what follows --.",
     )
     reproduce.add_argument("mode", nargs="?", default="cpu", choices=MODES, metavar="MODE")
     reproduce.add_argument("--name", metavar="RUN", help="run a variation, under results/RUN")
@@ -45,9 +83,13 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     own = list(sys.argv[1:] if arguments is None else arguments)
-    cut = own.index("--") if "--" in own else len(own)
+    cut = own.index("--") if "--" in own and own[0] == "reproduce" else len(own)
     options, passed_on = _parser().parse_args(own[:cut]), own[cut + 1 :]
     try:
+        if options.command in APPLYING:
+            from threadlab.applying.command import run
+
+            return run(**vars(options))
         if options.command == "accept":
             from threadlab.running.publishing import accept
 
@@ -68,6 +110,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except ThreadlabError as error:
         print(f"threadlab: {error}", file=sys.stderr)
         return 1
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except KeyboardInterrupt:
-        print("threadlab: interrupted. The same command goes on from here.", file=sys.stderr)
+        resumes = " The same command goes on from here." if options.command == "reproduce" else ""
+        print(f"threadlab: interrupted.{resumes}", file=sys.stderr)
         return 130

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from threadlab.reporting.exhibits import NOT_RUN, Absent, Entry, Number, Table
+from threadlab.reporting.formulas import defused
 
 LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -45,14 +46,9 @@ def numeric_columns(table: Table) -> list[bool]:
     ]
 
 
-def _inert(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
 def _field(entry: Entry, part: str) -> str | float:
     if part == "value" and not isinstance(entry, Number):
-        return _inert(lines(entry)[0])
+        return defused(lines(entry)[0])
     value = getattr(entry, part, None)
     return "" if value is None else f"{value:z.4f}".rstrip("0").rstrip(".")
 
@@ -67,7 +63,7 @@ def as_csv(table: Table) -> str:
     ]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_inert(name) for _, _, name in columns)
+    writer.writerow(defused(name) for _, _, name in columns)
     writer.writerows(
         [_field(row[number], part) for number, part, _ in columns] for row in table.rows
     )

@@ -5,6 +5,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow files; a checkout has them at its root.
 WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
+MODELS = PACKAGE / "applying/models"
 RESULTS = Path("results")
 SHARED = RESULTS / "shared"
 REPORTS = Path("reports")

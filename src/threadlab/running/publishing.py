@@ -1,4 +1,4 @@
-"""The only code that writes to `reports/`."""
+"""The only code that writes to `reports/`, and to the package's shipped models."""
 
 import shutil
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 from threadlab.errors import ThreadlabError
 from threadlab.running.launch import run_workflow, snakemake_command
 from threadlab.running.locks import in_use
-from threadlab.running.places import REPORTS, RESULTS
+from threadlab.running.places import MODELS, REPORTS, RESULTS
 from threadlab.settings import STUDIES
 
 
@@ -42,9 +42,11 @@ def rebuild(arguments: list[str]) -> int:
 def accept(study: str | None) -> int:
     """Publish the default run's predictions, and the report that is built from them alone."""
     studies, finished = [study] if study else list(STUDIES), RESULTS / "cpu/report/predictions"
+    trained = RESULTS / "cpu/models"
     with in_use(first=True):
         with snakemake_command({"scale": "cpu"}) as command:
             targets = [str(finished / f"{own}.parquet") for own in studies]
+            targets += [str(trained / f"{own}.safetensors") for own in studies]
             plan = subprocess.run([*command, "--dry-run", *targets], capture_output=True, text=True)
         answer = plan.stdout + plan.stderr
         # Without its metadata, Snakemake cannot tell whether code or parameters have changed.
@@ -66,5 +68,10 @@ def accept(study: str | None) -> int:
                 _copy(source / name, staged / name)
         run_workflow({"name": "accept", "predictions": str(staged)}, ["report"])
         _publish(RESULTS / "accept/report", staged.parent)
+        # Only a checkout's own models: an installed package is never written to.
+        if MODELS.is_relative_to(Path("src").resolve()):
+            MODELS.mkdir(exist_ok=True)
+            for file in (file for own in studies for file in trained.glob(f"{own}.*")):
+                _copy(file, MODELS / file.name)
     print(f"Accepted {', '.join(studies)} into {REPORTS}/. Review the changes, and commit them.")
     return 0

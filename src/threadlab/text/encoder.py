@@ -19,6 +19,7 @@ from threadlab.text.tensor_cache import TensorCache, cache_root
 Keep = Literal["start", "end"]
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
+TEXTS_AT_ONCE = 4096
 SHARD_TOKENS = 16384  # An interrupted job loses at most this much work.
 
 
@@ -77,6 +78,21 @@ class Encoder(nn.Module):
         return self._cached(
             f"states-{self.frozen}", tokens, tokens, lambda batch: self._run(batch, 0, self.frozen)
         )
+
+    @torch.no_grad()
+    def embed(self, texts: Sequence[str]) -> Tensor:
+        """As `vectors`, without the cache."""
+        place = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+        distinct, found = list(place), torch.empty(len(place), self.width)
+        with meter("encoding", total=len(distinct), unit="texts") as done:
+            for start in range(0, len(distinct), TEXTS_AT_ONCE):
+                tokens = self._tokenize(distinct[start : start + TEXTS_AT_ONCE], "start")
+                for batch in self._batches(tokens):
+                    hidden = self._run([tokens[n] for n in batch], 0, len(self.layers))
+                    means = torch.stack([own.mean(0) for own in hidden])
+                    found[start + torch.tensor(batch)] = means.cpu()
+                    done.update(len(batch))
+        return found[[place[text] for text in texts]]
 
     @classmethod
     def vectors(

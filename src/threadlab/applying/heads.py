@@ -1,0 +1,48 @@
+"""Finding the exported models, and the encoder that they read through."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from threadlab.errors import ThreadlabError
+from threadlab.running.places import MODELS
+from threadlab.stacking.blocks import Matrix
+from threadlab.stacking.stored import Head, restore
+from threadlab.text.settings import EncoderSettings
+
+if TYPE_CHECKING:
+    from threadlab.text.encoder import Encoder
+
+
+class Models:
+    """The shipped models or those at `place`: a run's folder, its `models` folder, or one file."""
+
+    def __init__(self, place: str | PathLike[str] | None = None) -> None:
+        self.place = MODELS if place is None else Path(place)
+        self._encoders: dict[EncoderSettings, Encoder] = {}
+
+    def head(self, study: str) -> Head:
+        name = f"{study}.safetensors"
+        files = [self.place, self.place / name, self.place / "models" / name]
+        if not (file := next((own for own in files if own.is_file()), None)):
+            raise ThreadlabError(
+                f"{self.place} holds no {name}. Name a finished run's folder, such as results/cpu."
+            )
+        head = restore(file)
+        if head.study != study:
+            raise ThreadlabError(f"{file} is a model of {head.study}, not of {study}.")
+        if head.encoder.revision is None:
+            # A folder that a run names is relative to where it ran, above its results.
+            folders = (above / head.encoder.name for above in file.resolve().parents)
+            name = str(next((own for own in folders if own.is_dir()), head.encoder.name))
+            head = head._replace(encoder=head.encoder.model_copy(update={"name": name}))
+        return head
+
+    def vectors(self, head: Head, texts: Sequence[str]) -> Matrix:
+        """Nothing is cached, so a user's text leaves no trace on disk."""
+        if head.encoder not in self._encoders:
+            from threadlab.text.encoder import Encoder  # Takes seconds, so bad input goes first.
+
+            self._encoders[head.encoder] = Encoder(head.encoder)
+        return self._encoders[head.encoder].embed(texts).numpy()

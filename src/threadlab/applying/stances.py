@@ -1,0 +1,21 @@
+"""Whether each reply agrees with what it answers."""
+
+import pandas as pd
+
+from threadlab.agreement.beyond.inputs import arrange, decide, describe
+from threadlab.applying.heads import Models
+
+
+def agreement(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
+    """A reply answers what it quotes, or else its parent. With no words of its own it is *none*."""
+    head, replies = models.head("agreement"), comments.dropna(subset="reply_to")
+    rows = replies[["conversation_id", "id", "reply_to"]].assign(label="none", score=1.0)
+    read = replies[replies["own"] != ""]
+    if len(read):
+        parents = read["parent"].map(comments["own"].to_dict()).fillna("")
+        quotes = read["quoted"].where(read["quoted"] != "", parents)
+        pairs = pd.DataFrame({"quote": quotes, "response": read["own"]})
+        data = describe(pairs, models.vectors(head, list(pairs["response"])))
+        decided = decide(head.stack.logits(data, arrange)).set_axis(read.index)
+        rows.update(decided.rename(columns={"prediction": "label"})[["label", "score"]])
+    return rows

@@ -1,0 +1,53 @@
+"""The sentences that belong in each conversation's summary."""
+
+import logging
+import re
+
+import pandas as pd
+
+from threadlab.applying.heads import Models
+from threadlab.corpora.overlap import normalise
+from threadlab.errors import ThreadlabError
+from threadlab.summarization.beyond.inputs import arrange, describe, importance
+from threadlab.text.tokens import sentences
+
+MOST_SENTENCES = 10  # The model calls about two in five important, which is no summary of many.
+COLUMNS = ["conversation_id", "id", "speaker", "text", "score"]
+
+log = logging.getLogger("threadlab")
+
+
+def _sentences(text: str) -> list[str]:
+    return sentences(re.sub("(?<=[。！？])(?![。！？」』])", "\n", text))
+
+
+def scored_sentences(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
+    """Every sentence that is not quoted, under its comment's number, with `score` and `above`."""
+    head = models.head("summarization")
+    rows = comments[COLUMNS[:3]].assign(text=comments["own"].map(_sentences))
+    rows = rows.explode("text").dropna(subset="text").astype({"text": "str"})
+    if rows.empty:
+        return rows.assign(score=0.0, above=False)
+    # Users' ids may recur in another conversation; the records' numbers do not.
+    numbered = rows.assign(id=rows.index.astype(str)).reset_index(drop=True)
+    numbered["speaker"] = "named " + numbered["speaker"]
+    data = describe(numbered, models.vectors(head, list(rows["text"])))
+    scores = importance(head.stack.logits(data, arrange))
+    return rows.assign(score=scores, above=scores > (head.threshold or 0))
+
+
+def summarize(comments: pd.DataFrame, models: Models, length: int | None = None) -> pd.DataFrame:
+    """In reading order, with no sentence twice: the `length` best, or else those that the model
+    calls important, from one to `MOST_SENTENCES`.
+    """
+    if length is not None and length < 1:
+        raise ThreadlabError("The number of sentences must be at least 1.")
+    rows = scored_sentences(comments, models).reset_index(names="number")
+    ranked = rows.sort_values("score", ascending=False, kind="stable")
+    ranked = ranked.assign(said=ranked["text"].map(normalise))
+    ranked = ranked.drop_duplicates(["conversation_id", "said"])
+    rank = ranked.groupby("conversation_id").cumcount()
+    chosen = rank < length if length else (rank == 0) | ranked["above"] & (rank < MOST_SENTENCES)
+    if silent := comments["conversation_id"].nunique() - rows["conversation_id"].nunique():
+        log.info(f"Conversations with no sentence to choose: {silent:,}.")
+    return ranked[chosen].sort_index().set_index("number").rename_axis(None)[COLUMNS]
