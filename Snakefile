@@ -16,6 +16,7 @@ wildcard_constraints:
     dataset=r"\w+",
     train=r"\w+",
     test=r"\w+",
+    model=r"\w+",
     experiment=r"\w+",
 
 
@@ -25,6 +26,7 @@ include: "workflow/rules/summarization.smk"
 include: "workflow/rules/derailment.smk"
 include: "workflow/rules/agreement.smk"
 include: "workflow/rules/beyond.smk"
+include: "workflow/rules/own.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -32,5 +34,6 @@ rule all:
     default_target: True
     input:
         rules.report.input,
+        rules.own.input,
         models("all"),
         verdict("all"),

@@ -16,6 +16,10 @@ splits:
 
 liwc: null # your LIWC .dic file; null uses the open lexicon
 
+own: # docs/your-own.md walks through both
+  corpora: {} # such as {support: {study: derailment, file: my/threads.csv}}
+  models: {} # such as {bayes: {study: agreement, file: my/bayes.py}}
+
 evaluation:
   draws: 1000
   seed: 0

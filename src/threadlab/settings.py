@@ -7,11 +7,14 @@ from typing import Any, Self
 import yaml
 from pydantic import ValidationError, model_validator
 
+from threadlab.agreement.plan import DATASETS
 from threadlab.agreement.settings import AgreementSettings
 from threadlab.corpora.settings import DataSettings, SplitSettings
+from threadlab.derailment.plan import CORPORA
 from threadlab.derailment.settings import DerailmentSettings
 from threadlab.errors import ThreadlabError
 from threadlab.evaluation.settings import EvaluationSettings
+from threadlab.own.settings import OwnSettings
 from threadlab.section import Section
 from threadlab.stacking.settings import BeyondSettings
 from threadlab.summarization.settings import SummarizationSettings
@@ -22,6 +25,10 @@ PINNED = (
     "abcd_pairs argument_dialogues awtp_pairs bc3 cga_validation cga_wiki_thinned cmv_ad_hominem "
     "createdebate iac nps_chat wiki_trees"
 ).split()
+# A run has folders of these names where a corpus's would go.
+FOLDERS = (
+    "acts agreement comments fitted pretrained responses sentences threads turns vectors".split()
+)
 
 
 class Settings(Section):
@@ -34,12 +41,18 @@ class Settings(Section):
     derailment: DerailmentSettings
     agreement: AgreementSettings
     beyond: BeyondSettings
+    own: OwnSettings
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
-        taken = {*PINNED, "abcd", "cga_wiki", "cga_cmv"}.intersection(self.summarization.topics)
-        if taken:
-            raise ValueError(f"summarization.topics: {min(taken)} is the name of another corpus")
+        taken = {*PINNED, *CORPORA, *DATASETS, *FOLDERS}
+        topics = self.summarization.topics
+        if clash := taken.intersection(topics):
+            raise ValueError(f"summarization.topics: the name {min(clash)} is taken")
+        if clash := taken.union(topics).intersection(self.own.corpora):
+            raise ValueError(f"own.corpora: the name {min(clash)} is taken")
+        if clash := set(self.agreement.models).intersection(self.own.models):
+            raise ValueError(f"own.models: {min(clash)} is in agreement.models too")
         if unknown := set(self.agreement.sensitivity_models) - set(self.agreement.models):
             raise ValueError(
                 f"agreement.sensitivity_models: {min(unknown)} is not in agreement.models"
@@ -55,6 +68,8 @@ class Settings(Section):
             "summarization.vectors.word2vec": summarization.vectors.word2vec,
             "summarization.vectors.glove": summarization.vectors.glove,
             **{f"summarization.topics.{name}": path for name, path in summarization.topics.items()},
+            **{f"own.corpora.{name}": entry.file for name, entry in self.own.corpora.items()},
+            **{f"own.models.{name}": entry.file for name, entry in self.own.models.items()},
         }
         return {key: path for key, path in named.items() if path}
 

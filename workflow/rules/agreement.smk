@@ -13,7 +13,7 @@ MEMORY = 16000 if WITH_ABCD else 2500
 rule label_pairs:
     """Apply a data set's label rule."""
     input:
-        tables=lambda w: RUN.tables(DATASETS[w.dataset].corpus),
+        tables=lambda w: RUN.tables(agreement_plan.dataset(w.dataset).corpus),
     output:
         pairs=f"{A}/{{dataset}}/pairs.parquet",
     params:
@@ -108,7 +108,7 @@ rule grid:
                 w.train, agreement_plan.tests_of(w.experiment, w.train, WITH_ABCD)
             )
         ),
-        shared=f"{A}/shared.parquet",
+        shared=lambda w: [] if w.train in OWN.corpora else f"{A}/shared.parquet",
     output:
         predictions=f"{A}/{{train}}/{{experiment}}/predictions.parquet",
         selected=f"{A}/{{train}}/{{experiment}}/selected.parquet",
@@ -266,6 +266,7 @@ rule collect_agreement:
             rules.none_sensitivity.output.predictions,
             rules.describe_pairs.output.predictions,
             *beyond("agreement"),
+            *own_models("agreement", [name for name in TRAINED if DATASETS[name].three_way]),
         ],
         small=[
             *expand(rules.grid.output.selected, train=TRAINED, experiment="main"),

@@ -10,7 +10,7 @@ rule by_comment:
     """A test's conversations, with a row per comment."""
     input:
         conversations=f"{D}/{{test}}/conversations.parquet",
-        tables=lambda w: RUN.tables(derailment_plan.CORPORA[w.test][0]),
+        tables=lambda w: RUN.tables(derailment_plan.corpora(w.test)[0]),
     output:
         comments=f"{D}/{{test}}/by_comment.parquet",
     params:
@@ -44,7 +44,7 @@ rule text_vectors:
             encoder=lambda w: reads(w.texts),
         ),
     wildcard_constraints:
-        texts=r"\w+",
+        texts=r"[\w-]+",
     priority: 2
     threads: max(1, os.cpu_count() // 2)
     log:
@@ -112,7 +112,7 @@ rule agreement_scores:
             **RATINGS,
         ),
     wildcard_constraints:
-        texts="turns|comments",
+        texts=r"[\w-]+",
     log:
         RUN.log("{study}/agreement_scores-{texts}"),
     benchmark:
@@ -130,9 +130,9 @@ rule improved_summarizer:
     """The candidates for summarization, and the choice among them."""
     input:
         tables=RUN.tables("{corpus}"),
-        deep=f"{B}/summarization/vectors/deep",
+        deep=lambda w: f"{B}/summarization/vectors/{apart('deep', w.corpus)}",
         features=f"{S}/{{corpus}}/features.parquet",
-        vectors=f"{B}/summarization/vectors/sentences",
+        vectors=lambda w: f"{B}/summarization/vectors/{apart('sentences', w.corpus)}",
     output:
         predictions=f"{B}/summarization/{{corpus}}/predictions.parquet",
         model=f"{B}/summarization/{{corpus}}/model.safetensors",
@@ -183,9 +183,9 @@ rule improved_forecaster:
     input:
         conversations=f"{D}/{{test}}/conversations.parquet",
         comments=lambda w: [f"{D}/{test}/by_comment.parquet" for test in with_lenders(w.test)],
-        vectors=f"{B}/derailment/vectors/comments",
+        vectors=lambda w: f"{B}/derailment/vectors/{apart('comments', w.test)}",
         frozen=frozen_views,
-        agreement=f"{B}/derailment/agreement/comments.parquet",
+        agreement=lambda w: f"{B}/derailment/agreement/{apart('comments', w.test)}.parquet",
     output:
         predictions=f"{B}/derailment/{{test}}/predictions.parquet",
         model=f"{B}/derailment/{{test}}/model.safetensors",
@@ -241,10 +241,10 @@ rule improved_agreement:
     """The candidates for agreement, the choice among them, and adaptation."""
     input:
         pairs=f"{A}/{{dataset}}/pairs.parquet",
-        tables=lambda w: RUN.tables(DATASETS[w.dataset].corpus),
-        sources=lambda w: [path for name, path in texts("responses")[0].items() if name != w.dataset],
-        shared=f"{A}/shared.parquet",
-        vectors=RESPONSES,
+        tables=lambda w: RUN.tables(agreement_plan.dataset(w.dataset).corpus),
+        sources=lambda w: [path for name, path in texts(apart("responses", w.dataset))[0].items() if name != w.dataset],
+        shared=lambda w: [] if w.dataset in OWN.corpora else f"{A}/shared.parquet",
+        vectors=lambda w: f"{B}/agreement/vectors/{apart('responses', w.dataset)}",
         entailment=lambda w: f"{B}/entailment/{w.dataset}.npz" if w.dataset in BEYOND.agreement.entailment.datasets else [],
     output:
         predictions=f"{B}/agreement/{{dataset}}/predictions.parquet",

@@ -11,13 +11,13 @@ TESTED_CORPORA = sorted({corpus for test in TESTS for corpus in derailment_plan.
 rule conversations:
     """One test's conversations, without anything that gives the label away."""
     input:
-        tables=lambda w: [RUN.tables(corpus) for corpus in derailment_plan.CORPORA[w.test]],
+        tables=lambda w: [RUN.tables(corpus) for corpus in derailment_plan.corpora(w.test)],
     output:
         conversations=f"{D}/{{test}}/conversations.parquet",
     params:
         **RUN.job("derailment.conversations:prepare"),
     wildcard_constraints:
-        test="|".join(derailment_plan.CORPORA),
+        test="|".join([*derailment_plan.CORPORA, *OWN.corpora_of("derailment")]),
     log:
         RUN.log("derailment/conversations-{test}"),
     benchmark:
@@ -36,7 +36,7 @@ rule unlabelled_threads:
     input:
         wiki_trees=RUN.tables("wiki_trees"),
         iac=RUN.tables("iac"),
-        labelled=[RUN.tables(c) for c in ("cga_wiki_thinned", "cga_validation", "cmv_ad_hominem")],
+        labelled=[RUN.tables(c) for c in ("cga_wiki_thinned", "cga_validation", "cmv_ad_hominem", *OWN.corpora_of("derailment"))],
     output:
         conversations=f"{D}/threads/conversations.parquet",
     params:
@@ -260,7 +260,8 @@ rule collect_derailment:
             for test in TESTS
             for name in ["baselines", "craft", *derailment_plan.conditions(DERAILMENT, test)]
         ]
-        + beyond("derailment"),
+        + beyond("derailment")
+        + own_models("derailment", TESTS),
         small=[
             *(f"{D}/{name}/measures.parquet" for name in PRETRAINED_ON),
             *rules.describe_conversations.output,

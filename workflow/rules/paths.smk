@@ -9,6 +9,8 @@ from threadlab.summarization import settings as summarization_plan
 
 S, D, A = (f"{RUN.folder}/{study}" for study in STUDIES)
 B = f"{RUN.folder}/beyond"
+OWN = SETTINGS.own
+OWN_READERS = {"summarization": "topic", "derailment": "own_outcomes", "agreement": "own_stances"}
 DICTIONARY = SETTINGS.liwc or []
 ENCODERS = {
     re.sub(r"\W+", "_", f"{own.name}_{own.revision}"): own
@@ -37,6 +39,8 @@ def supplied(corpus):
 
 
 def reader(corpus):
+    if corpus in OWN.corpora:
+        return OWN_READERS[OWN.corpora[corpus].study]
     if corpus in SETTINGS.summarization.topics:
         return "topic"
     return "cga" if corpus in CONVOKIT_NAMES else corpus
@@ -134,9 +138,11 @@ def models(target):
 
 def texts(kind):
     """Texts to encode: tables by name, the file in each, and its column."""
-    dialogues = {corpus: RUN.tables(corpus) for corpus in improved_on("summarization")}
-    tests = {test: f"{D}/{test}/by_comment.parquet" for test in improved_on("derailment")}
-    pairs = {name: f"{A}/{name}/pairs.parquet" for name in [*improved_on("agreement"), "abcd_pairs"]}
+    kind, *own = kind.split("-")
+    dialogues = {corpus: RUN.tables(corpus) for corpus in own or improved_on("summarization")}
+    tests = {test: f"{D}/{test}/by_comment.parquet" for test in own or improved_on("derailment")}
+    datasets = own or [*improved_on("agreement"), "abcd_pairs"]
+    pairs = {name: f"{A}/{name}/pairs.parquet" for name in datasets}
     return {
         "sentences": (dialogues, "sentences.parquet", "text"),
         "deep": (dialogues, "sentences.parquet", "text"),
@@ -146,8 +152,15 @@ def texts(kind):
     }[kind]
 
 
+def apart(kind, corpus):
+    """The texts that hold a corpus. A user's stands apart, so that it needs none of the others."""
+    return f"{kind}-{corpus}" if corpus in OWN.corpora else kind
+
+
 def with_lenders(test):
-    """A test, and one test of each other training corpus."""
+    """A test, and one test of each other training corpus. A user's corpus borrows from none."""
+    if test in OWN.corpora:
+        return [test]
     by_corpus = {}
     for own in [test, *improved_on("derailment")]:
         by_corpus.setdefault(derailment_plan.training_corpus(own), own)
@@ -159,6 +172,32 @@ def frozen_views(wildcards):
     read = {name for own in SETTINGS.beyond.derailment.candidates.values() for name in own}
     views = sorted(read & {"comments", "joined"})
     return [f"{D}/{test}/{view}.safetensors" for test in with_lenders(wildcards.test) for view in views]
+
+
+def items(study, corpus):
+    """What a study's models are tested on."""
+    return {
+        "summarization": RUN.tables(corpus),
+        "derailment": f"{D}/{corpus}/conversations.parquet",
+        "agreement": f"{A}/{corpus}/pairs.parquet",
+    }[study]
+
+
+def own_models(study, corpora):
+    return [f"{RUN.folder}/own/{study}/{model}/{corpus}.parquet" for model in OWN.models_of(study) for corpus in corpora]
+
+
+def predictions_on(corpus):
+    """The experiment `main` on a user's corpus."""
+    study = OWN.corpora[corpus].study
+    conditions = derailment_plan.conditions(SETTINGS.derailment, corpus)
+    neural = [name for name, own in conditions.items() if own.recipe.experiment == "main"]
+    replicated = {
+        "summarization": [f"{S}/{corpus}/{part}.parquet" for part in [*SCORERS, "extracts"]],
+        "derailment": [f"{D}/{corpus}/predictions/{name}.parquet" for name in ["baselines", "craft", *neural]],
+        "agreement": [f"{A}/{corpus}/main/predictions.parquet"],
+    }
+    return [*replicated[study], f"{B}/{study}/{corpus}/predictions.parquet", *own_models(study, [corpus])]
 
 
 def paper(study):

@@ -165,6 +165,7 @@ rule verify:
         outcomes=lambda w: expand(rules.compare.output.outcome, study=compared(w.target)),
         finished=lambda w: rules.report.input if w.target == "all" else paper(w.target),
         models=lambda w: models(w.target),
+        own=lambda w: rules.own.input if w.target == "all" else [],
     output:
         stamp=f"{RUN.folder}/comparison/{{target}}.txt",
     params:

@@ -3,6 +3,7 @@
 SUMMARIZATION = SETTINGS.summarization
 DIALOGUES = [*summarization_plan.CORPORA, *SUMMARIZATION.topics]
 DIALOGUE_TABLES = [RUN.tables(corpus) for corpus in DIALOGUES]
+TESTED_TABLES = [*DIALOGUE_TABLES, *map(RUN.tables, OWN.corpora_of("summarization"))]
 KINDS = summarization_plan.VECTOR_KINDS
 SCORERS = ["untrained", "svm", *(f"networks_{kind}" for kind in KINDS)]
 ABLATIONS = {"ablation": "features", "ablation_coreference": "resolved"}
@@ -12,7 +13,7 @@ rule forum_text:
     """IAC text for the word vectors, without the dialogues' own threads."""
     input:
         iac=RUN.tables("iac"),
-        tested=DIALOGUE_TABLES,
+        tested=TESTED_TABLES,
     output:
         text=f"{S}/fitted/forum.txt",
     params:
@@ -64,7 +65,7 @@ rule cut_vectors:
     """Read a user's pretrained word vectors."""
     input:
         file=lambda w: getattr(SUMMARIZATION.vectors, w.kind),
-        tested=DIALOGUE_TABLES,
+        tested=TESTED_TABLES,
     output:
         vectors=f"{S}/pretrained/{{kind}}.npz",
     params:
@@ -349,6 +350,7 @@ rule collect_summarization:
             *rules.transfer.output,
             *rules.linking.output,
             *beyond("summarization"),
+            *own_models("summarization", DIALOGUES),
         ],
         small=[
             *expand(f"{S}/{{c}}/{{table}}.parquet", c=DIALOGUES, table=["categories", "measures"]),

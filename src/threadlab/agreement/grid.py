@@ -8,7 +8,7 @@ import pandas as pd
 from threadlab.agreement.baselines import baselines
 from threadlab.agreement.classifier import Trainer, select_groups
 from threadlab.agreement.examples import load_examples
-from threadlab.agreement.plan import DATASETS
+from threadlab.agreement.plan import dataset
 from threadlab.agreement.settings import ClassifierSettings
 from threadlab.agreement.sides import predicted, sides
 from threadlab.corpora.settings import SplitSettings
@@ -21,7 +21,6 @@ def run(
     train: str,
     pairs: list[Path],
     features: list[Path],
-    shared: Path,
     models: dict[str, list[str]],
     selectable: list[str],
     classifier: ClassifierSettings,
@@ -29,6 +28,7 @@ def run(
     splits: SplitSettings,
     predictions: Path,
     selected: Path,
+    shared: Path | None = None,
 ) -> None:
     """Job: one row of the grid; `two_way` leaves out the *none* pairs on both sides.
 
@@ -42,7 +42,7 @@ def run(
     for side in progress(list(sides(train, datasets, shared)), "training sides"):
         trainer, best = Trainer(side.train, classifier), {}
         for name, test in side.tests.items():
-            threads = DATASETS[train].threads and DATASETS[name].threads
+            threads = dataset(train).threads and dataset(name).threads
             absent = set() if threads else {"structure"}
             if threads not in best:
                 candidates = [group for group in selectable if group not in absent]

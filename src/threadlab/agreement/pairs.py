@@ -99,6 +99,8 @@ def label(dataset: str, tables: Path, band: float, splits: SplitSettings, pairs:
     utterances = read["utterances"]
     if "sides" in read:
         rows = every = by_sides(utterances, read["sides"])
+    elif "stances" in read:
+        rows = every = in_threads(utterances, read["stances"])
     elif "relations" in read:
         rows = every = threadless(utterances, read["relations"])
     else:

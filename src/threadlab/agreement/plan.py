@@ -22,6 +22,11 @@ DATASETS = {
 }
 
 
+def dataset(name: str) -> Dataset:
+    """A user's corpus is a data set of its own name."""
+    return DATASETS.get(name, Dataset(name, True, True))
+
+
 def tested(with_abcd: bool) -> list[str]:
     return [name for name in DATASETS if name != "iac_unrated" and (with_abcd or name != "abcd")]
 
@@ -32,6 +37,8 @@ def trained(with_abcd: bool) -> list[str]:
 
 def tests_of(experiment: str, train: str, with_abcd: bool) -> list[str]:
     """`main` pairs data sets with the same classes; `two_way` drops *none* and pairs them all."""
+    if train not in DATASETS:
+        return [train]
     return [
         name
         for name in tested(with_abcd)

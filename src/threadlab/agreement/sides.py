@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from threadlab.agreement.examples import Examples
-from threadlab.agreement.plan import DATASETS
+from threadlab.agreement.plan import dataset
 from threadlab.corpora.splits import check_split, training_side
 
 
@@ -33,12 +33,13 @@ def folds(train: Examples, tests: dict[str, Examples]) -> Iterator[Side]:
         yield Side(fold, others, {name: test for name, test in held_out.items() if len(test)})
 
 
-def sides(name: str, datasets: dict[str, Examples], shared: Path) -> Iterator[Side]:
+def sides(name: str, datasets: dict[str, Examples], shared: Path | None) -> Iterator[Side]:
     """Folds for the training corpus itself; for the others, all of it that shares no text."""
-    train, corpus = datasets[name], DATASETS[name].corpus
-    related = {key: own for key, own in datasets.items() if DATASETS[key].corpus == corpus}
+    train, corpus = datasets[name], dataset(name).corpus
+    related = {key: own for key, own in datasets.items() if dataset(key).corpus == corpus}
     yield from folds(train, related)
     if foreign := {key: own for key, own in datasets.items() if key not in related}:
+        assert shared, "testing on another corpus needs the table of shared pairs"
         copies = pd.read_parquet(shared, filters=[("dataset", "==", name)])["item"]
         unshared = train[~train.pairs["item"].isin(copies)]
         for key, test in foreign.items():

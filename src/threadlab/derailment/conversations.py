@@ -45,9 +45,7 @@ def _select(test: str, tables: list[Path]) -> pd.DataFrame:
             return pd.concat([train, fuller.assign(part="test")])
         case "cmv_validation":
             return rows[rows["part"] == "cmv"].assign(part="folds")
-        case "cmv_ad_hominem":
-            return rows.assign(part="folds")
-    return rows
+    return rows.replace({"part": {"all": "folds"}})
 
 
 def prepare(test: str, tables: list[Path], conversations: Path) -> None:

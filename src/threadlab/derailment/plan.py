@@ -22,6 +22,11 @@ class Condition(NamedTuple):
     """`structure` starts from the pretrained weights; a condition's name, from that one's."""
 
 
+def corpora(test: str) -> list[str]:
+    """A user's corpus is a test of its own name."""
+    return CORPORA.get(test, [test])
+
+
 def training_corpus(test: str) -> str:
     return "wiki_thinned" if test == "wiki_validation" else test
 

@@ -79,7 +79,8 @@ def score(
     judge = Judge(estimates, {"topics": list(parameters.get("topics", []))}, settings.level)
     file = read_claims(scoring.CLAIMS)
     verdicts, comparisons = judge_claims(file, judge, record["scale"])
-    asked = [*file.questions.items(), *challenges(["improved"], estimates, scoring.HEADLINE)]
+    newcomers = ["improved", *record["parameters"].get("own_models", [])]
+    asked = [*file.questions.items(), *challenges(newcomers, estimates, scoring.HEADLINE)]
     comparisons = pd.concat([comparisons, judge.answers(asked)])
     where = {"study": study, "scale": record["scale"]}
     rows = score_table(estimates, settings).assign(**where)

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from threadlab.reporting.comparisons import difference, named
 from threadlab.reporting.exhibits import Absent, Entry, Number, Table
 from threadlab.reporting.results import Results
 from threadlab.reporting.wording import listing
@@ -17,21 +18,8 @@ def _search(results: Results) -> dict[str, Any]:
     return dict(results.record["parameters"]["beyond"][results.study])
 
 
-def _comparisons(results: Results, name: str) -> pd.DataFrame:
-    """The evidence whose id is `name/corpus`, with each side's fields."""
-    rows = results.evidence[results.evidence["id"].str.rpartition("/")[0] == name]
-    left, right = (rows[side].astype(str).str.split("/") for side in ("left", "right"))
-    return rows.assign(train=left.str[1], test=left.str[2], metric=left.str[4], other=right.str[3])
-
-
-def _difference(row: Mapping[Any, Any]) -> list[Entry]:
-    p = min(row["p_for"], row["p_against"])
-    gap = Number(row["left_value"] - row["right_value"], row["low"], row["high"])
-    return [gap, "< 0.001" if p < 0.001 else Number(p)]
-
-
 def _best_replicated(results: Results) -> list[dict[Any, Any]]:
-    rows = _comparisons(results, "versus/improved")
+    rows = named(results, "versus/improved")
     rows = rows[~rows["other"].isin(TRIVIAL)]
     return rows.loc[rows.groupby("test", sort=False)["right_value"].idxmax()].to_dict("records")
 
@@ -51,7 +39,7 @@ def improved(results: Results, note: str = "") -> Table:
             _outcome(results, own),
             own["other"],
             results.score("main", (own["train"], own["test"]), own["other"], own["metric"]),
-            *_difference(own),
+            *difference(own),
         ]
         for own in _best_replicated(results)
     ]
@@ -95,14 +83,14 @@ def questions(results: Results, caption: str, asked: Mapping[str, str]) -> Table
     """A row for each corpus on which a comparison of `claims.yaml`'s `questions` could be made."""
     rows: list[list[Entry]] = []
     for name, label in asked.items():
-        found = _comparisons(results, name).to_dict("records")
+        found = named(results, name).to_dict("records")
         absent: list[list[Entry]] = [[label, "every corpus", *[Absent()] * 3]]
         rows += [
             [
                 label,
                 own["test"],
                 *(results.numbers[tuple(own[side].split("/"))] for side in ("left", "right")),
-                _difference(own)[0],
+                difference(own)[0],
             ]
             for own in found
         ] or absent
@@ -113,7 +101,7 @@ def questions(results: Results, caption: str, asked: Mapping[str, str]) -> Table
 def answer(results: Results, name: str) -> str:
     """What a question's comparisons show, as the rest of a sentence whose subject is the first."""
     places: dict[str, list[str]] = {}
-    for own in _comparisons(results, name).to_dict("records"):
+    for own in named(results, name).to_dict("records"):
         if own["relation"] == "about" and own["p_for"] <= 0.05:
             verb = "is equivalent"
         elif own["low"] > 0 or own["high"] < 0:

@@ -8,7 +8,7 @@ from typing import Any
 
 from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.evaluation.study import read_table
-from threadlab.reporting import standard_tables, wording
+from threadlab.reporting import comparisons, standard_tables, wording
 from threadlab.reporting.charts import as_svg
 from threadlab.reporting.exhibits import Exhibit, Table
 from threadlab.reporting.results import Results
@@ -16,7 +16,7 @@ from threadlab.reporting.table_files import as_csv, as_data, as_latex
 from threadlab.reporting.typesetting import typeset
 
 
-def _write_exhibit(exhibit: Exhibit, tables: Path, figures: Path) -> dict[str, Any]:
+def write_exhibit(exhibit: Exhibit, tables: Path, figures: Path) -> dict[str, Any]:
     if isinstance(exhibit, Table):
         (tables / f"{exhibit.name}.csv").write_text(as_csv(exhibit), encoding="utf-8")
         (tables / f"{exhibit.name}.tex").write_text(as_latex(exhibit), encoding="utf-8")
@@ -62,7 +62,9 @@ def write(
     tables.mkdir()
     figures.mkdir()
     exhibits = [make(results) for make in (*own.EXHIBITS, *standard)]
-    written = {one.name: _write_exhibit(one, tables, figures) for one in exhibits}
+    if own_models := list(record["parameters"].get("own_models", [])):
+        exhibits.append(comparisons.challengers(results, own_models))
+    written = {one.name: write_exhibit(one, tables, figures) for one in exhibits}
     # What the front page repeats.
     headline = {
         "table": written["main"],

@@ -63,6 +63,15 @@
 ]
 
 #let closing = [
+  #if "challengers" in data.exhibits [
+    = Your own models
+
+    They stand in the main tables, and take no part in the claims. @challengers compares them with
+    each of the others.
+
+    #exhibit("challengers")
+  ]
+
   = Compute and provenance
 
   The study's jobs took #fact("minutes") minutes in all on this hardware: #fact("hardware").

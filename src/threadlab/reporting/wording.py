@@ -9,6 +9,7 @@ from threadlab.reporting.exhibits import Number
 
 VERDICTS = ("reproduced", "contradicted", "inconclusive", "not testable")
 SAMPLE_NOTICE = "This is the sample run, on a small model-written corpus: its numbers mean nothing."
+SAMPLE_ENCODER_NOTICE = "The sample scale has an untrained encoder: these numbers mean nothing."
 
 
 def listing(names: Sequence[str]) -> str:

@@ -34,6 +34,13 @@ class Run:
         self.settings = load_settings(own_or_bundled("params.yaml"), self.scale, self.assignments)
         self.pins = read_pins(own_or_bundled("data.dvc"))
 
+    @property
+    def command(self) -> str:
+        words = ["./reproduce", *[self.scale] * (self.scale != "cpu")]
+        words += ["--name", self.name] * (self.name != self.scale)
+        words += [word for assignment in self.assignments for word in ("--set", assignment)]
+        return shlex.join(words)
+
     def log(self, job: str) -> str:
         return f"{self.folder}/logs/{job}.log"
 
@@ -45,9 +52,9 @@ class Run:
 
     def user_source(self, corpus: str) -> str | None:
         """The file or folder of a corpus that the user supplies."""
-        return (self.settings.summarization.topics | {"abcd": self.settings.agreement.abcd}).get(
-            corpus
-        )
+        own = {name: entry.file for name, entry in self.settings.own.corpora.items()}
+        named = self.settings.summarization.topics | own | {"abcd": self.settings.agreement.abcd}
+        return named.get(corpus)
 
     def data_digest(self, corpus: str) -> str:
         """What identifies a corpus. An official one has no pin until it has been downloaded."""
@@ -63,18 +70,17 @@ class Run:
     def collect(self, study: str, corpora: list[str]) -> dict[str, Callable[..., str]]:
         """The `params` of the rule that ends a study's training."""
         own = getattr(self.settings, study)
-        words = ["./reproduce", *[self.scale] * (self.scale != "cpu")]
-        words += ["--name", self.name] * (self.name != self.scale)
-        words += [word for assignment in self.assignments for word in ("--set", assignment)]
         lexicon = {"liwc": self.settings.liwc} if study != "derailment" else {}
         beyond = self.settings.beyond.model_dump(include={"encoder", "stacking", study})
-        shared = {"scale": self.scale, "splits": self.settings.splits, **lexicon}
+        shared: dict[str, Any] = {"scale": self.scale, "splits": self.settings.splits, **lexicon}
+        if models := self.settings.own.models_of(study):
+            shared["own_models"] = {name: self.settings.own.models[name].file for name in models}
         return self.job(
             "running.record:collect",
             study=study,
             parameters=shared | {study: own, "beyond": beyond},
             scale=self.scale,
-            command=shlex.join(words),
+            command=self.command,
             hints={
                 "data": lambda _: {corpus: self.data_digest(corpus) for corpus in corpora},
                 "benchmarks": f"{self.folder}/benchmarks/{study}",

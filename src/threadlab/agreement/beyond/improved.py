@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from threadlab.agreement.beyond.inputs import decide, in_thread
-from threadlab.agreement.beyond.problem import learn, pose, read, study_folds
+from threadlab.agreement.beyond.problem import MEMBERS, learn, pose, read, study_folds
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows
 from threadlab.predictions import write_predictions
@@ -46,8 +46,6 @@ def run(
     dataset: str,
     pairs: Path,
     tables: Path,
-    sources: list[Path],
-    shared: Path,
     vectors: Path,
     candidates: dict[str, list[str]],
     band: float,
@@ -58,6 +56,8 @@ def run(
     splits: SplitSettings,
     predictions: Path,
     model: Path,
+    sources: list[Path] | None = None,
+    shared: Path | None = None,
     entailment: Path | None = None,
 ) -> None:
     """Job: also the experiment `scarce`, with few of the data set's own labels."""
@@ -65,18 +65,23 @@ def run(
     rows["speakers"], shape = in_thread(rows, pd.read_parquet(tables / "utterances.parquet"))
     blocks = {**blocks, "thread": shape}
     problem = pose(Data(rows, blocks))
-    others = {path.parent.name: read(path, vectors, band, softness) for path in sources}
-    problem.elsewhere = twins(*_borrowed(others, shared), problem.members, stacking, splits.seed)
+    if sources and shared:
+        others = {path.parent.name: read(path, vectors, band, softness) for path in sources}
+        problem.elsewhere = twins(*_borrowed(others, shared), MEMBERS, stacking, splits.seed)
+    absent = [ELSEWHERE] * (not problem.elsewhere) + ["entailment"] * (not entailment)
+    candidates = runnable(candidates, absent)
     alone = [name for name in candidates[PORTABLE] if name != ELSEWHERE] + ["thread"]
     tried, scarcely = [], []
     for fold, train, test in progress(list(study_folds(rows)), "folds"):
         if entailment:
             blocks["entailment"] = np.load(entailment)[str(fold)]
         trainer = Trainer(problem, train, stacking, splits.seed)
-        for name, inputs in runnable(candidates, [] if entailment else ["entailment"]).items():
+        for name, inputs in candidates.items():
             _, logits, validation = learn(trainer, inputs)
             own = predicted(rows, logits, test, dataset)
             tried.append(own.assign(model=name, validation=validation))
+        if not problem.elsewhere:
+            continue
         few = _few(rows, train, scarce, stacking.inner_folds, fold)
         sides = {"adaptation": trainer, "scarce": Trainer(problem, few, stacking, splits.seed)}
         for experiment, side in sides.items():

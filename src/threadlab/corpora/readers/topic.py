@@ -9,20 +9,20 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from threadlab.corpora.labelled import TRUTH
+from threadlab.corpora.records import from_file
 from threadlab.corpora.schemas import Tables, chain, utterance_table
 from threadlab.corpora.sentences import SENTENCES, label_tables
-from threadlab.corpora.spreadsheet import read_rows
 from threadlab.errors import ThreadlabError
 
 SCHEMAS = {"sentences": SENTENCES}
 REQUIRED = ["conversation_id", "speaker", "text", "important"]
-TRUTH = dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y"], True)
-TRUTH |= dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n"], False)
 
 
 def read(file: Path) -> Tables:
     conversations = defaultdict(list)
-    for line, row in read_rows(file, REQUIRED).items():
+    for line, row in from_file(file, REQUIRED).rows.items():
+        row = dict.fromkeys(REQUIRED, "") | row
         if empty := [name for name in [*REQUIRED, "thread"] if row.get(name) == ""]:
             raise ThreadlabError(f"{file}, line {line}: {empty[0]} is empty.")
         if row["important"].casefold() not in TRUTH:

@@ -1,0 +1,49 @@
+"""A user's conversations for the derailment study.
+
+`attack` marks a comment that is one; it and all after it are withheld. Where the attacks are
+already gone, `derails` labels the conversation. `thread` keeps conversations in one fold.
+"""
+
+from pathlib import Path
+
+import pandas as pd
+
+from threadlab.corpora.labelled import TRUTH, as_utterances, decode, read_labelled
+from threadlab.corpora.outcomes import OUTCOMES
+from threadlab.corpora.schemas import Tables
+from threadlab.errors import ThreadlabError
+
+SCHEMAS = {"outcomes": OUTCOMES}
+MOST_COMMENTS = 200  # Some baselines read every prefix as a text of its own.
+
+
+def read(file: Path) -> Tables:
+    records, comments = read_labelled(file, [], "attack", "derails", "thread")
+    conversation = comments["conversation_id"]
+
+    def one_each(values: pd.Series) -> pd.Series:
+        first = values.groupby(conversation).transform("first")
+        odd = first.isna() | values.notna() & (values != first)
+        records.refuse(odd, f"{values.name} needs one value in each conversation.")
+        return first
+
+    marks = {
+        name: decode(records, comments[name], TRUTH, "yes or no")
+        for name in ("attack", "derails")
+        if name in comments
+    }
+    if not marks:
+        raise ThreadlabError(f"{file} has no column named attack, and none named derails.")
+    attack = marks["attack"].eq(True) if "attack" in marks else pd.Series(False, comments.index)
+    derails = attack.groupby(conversation).transform("any")
+    if "derails" in marks:
+        derails |= one_each(marks["derails"]).astype(bool)
+    threads = comments.get("thread", conversation)
+    labelled = comments.assign(derails=derails, group=one_each(threads.where(threads != "")))
+    civil = labelled[~attack.groupby(conversation).cummax()]
+    long = civil.groupby("conversation_id").cumcount() >= MOST_COMMENTS
+    records.refuse(long, f"a labelled conversation may have at most {MOST_COMMENTS} comments.")
+    outcomes = civil.drop_duplicates("conversation_id").assign(split="all")
+    if outcomes["derails"].nunique() < 2:
+        raise ThreadlabError(f"{file} needs both conversations that derail and ones that do not.")
+    return {"utterances": as_utterances(civil), "outcomes": outcomes[list(OUTCOMES.columns)]}

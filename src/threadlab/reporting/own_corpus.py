@@ -1,0 +1,92 @@
+"""The report on a user's own corpus: every model of its study, with intervals and paired tests."""
+
+import importlib
+from pathlib import Path
+
+import pandas as pd
+
+from threadlab.corpora.schemas import validate
+from threadlab.evaluation.bootstrap import score_labels
+from threadlab.evaluation.claims import Judge
+from threadlab.evaluation.settings import EvaluationSettings
+from threadlab.evaluation.study import challenges, score_table
+from threadlab.predictions import LABELS, schema
+from threadlab.reporting import charts, comparisons, wording
+from threadlab.reporting.exhibits import Chart, Entry, Exhibit, Table, count
+from threadlab.reporting.paper import write_exhibit
+from threadlab.reporting.results import Results
+from threadlab.reporting.typesetting import typeset
+
+SOURCE = Path(__file__).parent / "papers/own.typ"
+METRICS = {
+    "summarization": ["weighted_f1", "f1_important", "balanced_accuracy"],
+    "derailment": ["accuracy", "precision", "recall", "f1", "false_positive_rate"],
+    "agreement": ["macro_f1", "accuracy", "f1_agree", "f1_disagree", "f1_none"],
+}
+
+
+def _labels(rows: pd.DataFrame) -> Table:
+    items = rows.drop_duplicates("item")
+    body: list[list[Entry]] = [
+        [str(label), count(len(own)), count(own["group"].nunique())]
+        for label, own in [*items.groupby("label"), ("all", items)]
+    ]
+    return Table("labels", "The items that were tested.", ["Label", "Items", "Groups"], body)
+
+
+def write(
+    study: str,
+    corpus: str,
+    parts: list[Path],
+    models: list[str],
+    evaluation: EvaluationSettings,
+    folds: int,
+    scale: str,
+    command: str,
+    folder: Path,
+) -> None:
+    """Job: `models` are the user's own, which are compared with all the others."""
+    rows = pd.concat(map(pd.read_parquet, parts)).query("experiment == 'main'")
+    rows = validate(schema(study), rows, f"The predictions on {corpus}")
+    headline = importlib.import_module(f"threadlab.{study}.scoring").HEADLINE
+    estimates = score_labels(rows, LABELS[study], METRICS[study], evaluation)
+    scores = score_table(estimates, evaluation).round(4)
+    asked = challenges(["improved", *models], estimates, headline)
+    evidence = Judge(estimates, {}, evaluation.level).answers(asked).round(4)
+    folder.mkdir()
+    rows.to_parquet(folder / "predictions.parquet", index=False)
+    scores.to_csv(folder / "scores.csv", index=False)
+    results = Results(study, scores, pd.DataFrame(), evidence, folder, folder)
+    ranked = list(scores[scores["metric"] == headline].sort_values("value")["model"][::-1])
+    metrics = [name for name in METRICS[study] if name in set(scores["metric"])]
+    cells = {m: [results.score("main", corpus, model, m) for model in ranked] for m in metrics}
+    exhibits: list[Exhibit] = [
+        _labels(rows),
+        Table(
+            "main",
+            "Every model on the held-out folds.",
+            ["Model", *metrics],
+            list(zip(ranked, *cells.values(), strict=True)),
+        ),
+        Chart(
+            "comparison",
+            f"The models by {headline}, with intervals.",
+            charts.dots(ranked, {corpus: {headline: cells[headline]}}, headline),
+        ),
+        comparisons.challengers(results, ["improved", *models]),
+    ]
+    data = {
+        "notice": wording.SAMPLE_ENCODER_NOTICE if scale == "sample" else None,
+        "command": f"{command} -- own",
+        "exhibits": {own.name: write_exhibit(own, folder, folder) for own in exhibits},
+        "facts": {
+            "corpus": corpus,
+            "study": study,
+            "first": ranked[0],
+            "metric": headline,
+            "folds": str(folds),
+            "level": f"{evaluation.level:.0%}",
+            "draws": f"{evaluation.draws:,}",
+        },
+    }
+    typeset(SOURCE, data, folder / "report.pdf", folder / "report.html")
