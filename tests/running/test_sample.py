@@ -1,6 +1,8 @@
 """The whole workflow, on the sample."""
 
 import re
+import shlex
+import shutil
 from contextlib import contextmanager
 
 import pandas as pd
@@ -14,11 +16,11 @@ from threadlab.settings import STUDIES
 MODELS = {
     "summarization": "sumbasic klsum lexrank random lead longest majority svm_embeddings "
     "svm_features bilstm cnn_bilstm bilstm_features cnn_bilstm_features bilstm_glove "
-    "svm_embeddings_glove selected",
+    "svm_embeddings_glove selected improved",
     "derailment": "majority random length bag_of_words handcrafted craft concatenation "
-    "hierarchical_base hierarchical_multi hierarchical_full hierarchical_full_tuned",
+    "hierarchical_base hierarchical_multi hierarchical_full hierarchical_full_tuned improved",
     "agreement": "majority random length none_rule ngram response structure accommodation "
-    "structure_accommodation all best",
+    "structure_accommodation all best improved",
 }
 
 
@@ -175,6 +177,58 @@ def test_the_official_corpora_can_be_switched_on(finished):
     claims = pd.read_csv(finished.path / "results/official/report/scores/derailment-claims.csv")
     tested = claims[claims["verdict"] != "not testable"]
     assert list(tested["id"]) == [f"D{n}/cga_cmv" for n in (1, 2, 3, 4, 6, 7)]
+
+
+def test_the_walk_through_for_a_corpus_and_a_model_of_ones_own(finished, root):
+    writer, stances = Writer("mine"), ["agree", "disagree", "none"]
+    rows = [
+        (
+            n // 8,
+            writer.sentence(stances[n % 3] if n % 3 < 2 else "aside"),
+            stances[n % 3] * bool(n % 8),
+        )
+        for n in range(160)
+    ]
+    table = pd.DataFrame(rows, columns=["Conversation ID", "Text", "Label"])
+    table.to_csv(finished.path / "mine.csv", sep=";", index=False)
+    shutil.copytree(root / "examples", finished.path / "examples")
+    manual = (root / "docs/your-own.md").read_text()
+    assert (
+        re.findall(r"(?s)```python\n(.*?)```", manual)[0]
+        in (root / "examples/bayes.py").read_text()
+    )
+    first, second = (
+        finished.threadlab("reproduce", "sample", *shlex.split(command.replace("\\\n", ""))[1:])
+        for command in re.findall(r"(?s)```sh\n(.*?)```", manual)
+    )
+    assert "iac" not in first
+    assert "grid-main-forum" not in second
+    made = [
+        finished.path / "results/mine" / own for own in re.findall(r"\| `(\w+/\S+)` \|", manual)
+    ]
+    assert "bayes" in made[0].read_text()
+    scores = pd.read_csv(made[0].parent / "scores.csv").query("metric == 'macro_f1'")
+    scores = scores.set_index("model")
+    assert set(scores.index) == {*MODELS["agreement"].split(), "bayes"}
+    assert set(scores["n"]) == {140}
+    assert scores["low"]["bayes"] > scores["high"]["majority"]
+    compared = pd.read_csv(finished.path / "results/mine/report/tables/agreement/challengers.csv")
+    assert {"best", "improved", "majority"} <= set(
+        compared.query("Corpus == 'iac_spans'")["Against"]
+    )
+    labelled = finished.threadlab("agreement", "mine.csv", "--model", made[1], "--format", "jsonl")
+    assert labelled.count('"label"') == 140
+
+
+@pytest.mark.parametrize(
+    ("study", "expected"),
+    [("derailment", "forecaster-mine-hierarchical_full"), ("summarization", "svm-mine")],
+)
+def test_a_corpus_of_ones_own_needs_no_other_test(finished, study, expected):
+    entry = f"own.corpora.mine={{study: {study}, file: params.yaml}}"
+    jobs = finished.planned("sample", "--name", "plan", "--set", entry, targets=["own"])
+    assert {f"{study}/{expected}", "report/own_report-mine"} <= jobs
+    assert not [job for job in jobs if re.match(rf"{study}/.*-(bc3|cmv_|wiki_)", job)]
 
 
 def test_snakemakes_own_report_works(finished):
