@@ -184,6 +184,7 @@ def test_the_page_shows_every_comment_as_text(command, tmp_path):
     [
         (["forecast", "-o", "my odd.csv"], "is the input"),
         (["forecast", "-o", "absent/out.csv"], "a folder that exists"),
+        (["forecast", "-o", "out.xlsx"], "or give --format"),
         (["forecast", "--model", "."], "holds no derailment.safetensors"),
         (["agreement", "--model", "my odd.csv"], "is not an exported model"),
         (["summarize", "--sentences", "0"], "at least 1"),

@@ -17,8 +17,9 @@ def read(tmp_path, reader, content):
     return load(reader, tmp_path / "mine.csv")
 
 
-def test_an_attack_and_all_after_it_are_withheld(tmp_path):
+def test_an_attack_and_all_after_it_are_withheld(tmp_path, caplog):
     tables = read(tmp_path, "own_outcomes", ATTACKS)
+    assert "open with an attack: 1" in caplog.text
     assert list(tables["utterances"]["id"]) == ["a:1", "b:4", "b:5"]
     assert tables["outcomes"].to_numpy().tolist() == [
         ["a", True, "a", "all"],
@@ -38,8 +39,8 @@ def test_a_conversations_label_may_stand_on_any_row(tmp_path):
 def test_only_labelled_replies_are_pairs(tmp_path):
     tables = read(tmp_path, "own_stances", STANCES)
     assert tables["stances"].to_numpy().tolist() == [
-        ["a:1", "a:2", "agree"],
-        ["a:3", "a:4", "disagree"],
+        ["a:1", "a:2", "one", "agree"],
+        ["a:3", "a:4", "Hm.", "disagree"],
     ]
     assert tables["utterances"]["text"][1] == "Yes."
 

@@ -56,6 +56,7 @@ def shown(table):
         ("a.tsv", CLEAN.replace(",", "\t").replace("Yes\t", "Yes,")),
         ("a.csv", "My export\n\n" + CLEAN.replace("\nd,", "\n,,,,\n\nd,")),
         ("a.csv", CLEAN.replace("conversation_id,id,reply_to", "conversationID, ID ,Reply To")),
+        ("a.csv", CLEAN.replace("d,007", f"\ufeff{','.join(SHOWN)}\nd,007")),
         ("a.jsonl", AS_JSON),
         ("a.JSONL", "\ufeff" + AS_JSON.replace("\n", "\r\n\r\n").replace('""', "null")),
         ("a.jsonl", AS_JSON.replace('"1e5"', "1e5").replace('"7"', "7").replace("y_t", "y-T")),
@@ -105,6 +106,9 @@ def test_a_column_that_may_have_been_meant_is_named(read, caplog):
         ["1/2/2024 10:00", "1/2/2024 8:00", "1/2/2024 9:00"],
         ["1 Feb 2024", "Jan 2, 2024", "3 January 2024 09:00"],
         ["5", "1", ""],
+        ["1/13/01", "12/31/99", "1/1/00"],
+        ["09:00, 6 May 2020 (UTC)", "12:30, 5 May 2020 (UTC)", "13:30, 5 May 2020 (UTC)"],
+        [f"Mon Jan 01 2024 10:00:00 GMT{zone} (Some Time)" for zone in ("-0500", "+0100", "+0000")],
     ],
 )
 def test_timestamps_give_the_order_and_the_default_links(read, times):
@@ -118,6 +122,10 @@ def test_timestamps_give_the_order_and_the_default_links(read, times):
     ("name", "content", "message"),
     [
         ("a.csv", "id,body\n1,x\n", "has no column named text"),
+        ("a.csv", 'id,body\n1,"a link, text, or photo"\n', "has no column named text"),
+        ("a.csv", "id,type,body\n1,text,x\n2,image,y\n", "has no column named text"),
+        ("a.csv", "id,text\n1,first\nsecond line\n", "line 3: one cell where the header has 2"),
+        ("a.csv", "timestamp,text\n23:50,x\n00:10,y\n", "line 2: the timestamp has no date"),
         ("a.jsonl", '{"body": "x"}\n', "has no column named text"),
         ("a.csv", "id,text\n", "holds no comments"),
         ("a.csv", 'id,text\n1,"x\ny"\n2,x\n1,y\n', "line 5: the id '1' occurs twice"),
@@ -180,6 +188,12 @@ def test_a_frame_whose_links_pandas_made_floats():
     ]
 
 
+def test_ids_that_floats_have_rounded_are_refused():
+    frame = pd.DataFrame({"reply_to": [None, 1234567890123456789], "text": "a"})
+    with pytest.raises(ThreadlabError, match="reply_to holds floats"):
+        from_frame(frame, ["text"])
+
+
 @given(st.data(), st.integers(1, 25))
 def test_any_order_of_any_tree_keeps_every_comment_with_parents_first(data, size):
     links = [data.draw(st.integers(-2, number)) for number in range(size)]
@@ -208,6 +222,7 @@ def test_any_text_survives_csv_and_json_lines(tmp_path_factory, texts):
         ("[QUOTE=Ash][quote]a[/quote]b[/QUOTE] No.", "No.", "a \nb"),
         ("<blockquote>a</blockquote>No.", "No.", "a"),
         (">_< 3 > 2 [quote]", ">_< 3 > 2 [quote]", ""),
+        (">50% agree.\n>!It fails.!<", ">50% agree.\n>!It fails.!<", ""),
         (" [Deleted] ", "", ""),
     ],
 )

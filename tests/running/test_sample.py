@@ -184,7 +184,7 @@ def test_the_walk_through_for_a_corpus_and_a_model_of_ones_own(finished, root):
     rows = [
         (
             n // 8,
-            writer.sentence(stances[n % 3] if n % 3 < 2 else "aside"),
+            writer.sentence(stances[n % 3]),
             stances[n % 3] * bool(n % 8),
         )
         for n in range(160)

@@ -12,6 +12,7 @@ from threadlab.applying.output import FORMATS
 from threadlab.applying.page import render
 from threadlab.errors import ThreadlabError
 
+ENDINGS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".txt": "table"}
 OUR_PAGE = b'<meta name="generator" content="threadlab analyze">'
 
 log = logging.getLogger("threadlab")
@@ -60,12 +61,13 @@ def run(
         return 0
     if output:
         _check(output, file)
+        if not (format := format or ENDINGS.get(output.suffix.lower())):
+            raise ThreadlabError(f"End {output} in {', '.join(ENDINGS)}, or give --format.")
     if command == "summarize":
         rows = summarize(file, sentences=sentences, model=model)
     else:
         rows = (forecast if command == "forecast" else agreement)(file, model=model)
-    by_suffix = output and output.suffix.lower().removeprefix(".")
-    format = format or (by_suffix if by_suffix in FORMATS else "table")
+    format = format or "table"
     if output:
         # Without the mark, Excel reads a CSV file in the system's own encoding.
         _write(FORMATS[format](rows), output, "utf-8-sig" if format == "csv" else "utf-8")

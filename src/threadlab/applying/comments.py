@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from threadlab.corpora.quotations import split_quotations
+from threadlab.corpora.quotations import with_parts
 from threadlab.corpora.records import from_file, from_frame
 from threadlab.corpora.threads import read_threads
 
@@ -17,13 +17,14 @@ log = logging.getLogger("threadlab")
 
 
 def read_comments(threads: Threads) -> pd.DataFrame:
-    """The table of `read_threads`, with each text parted into its `own` words and the `quoted`."""
-    if isinstance(threads, pd.DataFrame):
-        table = read_threads(from_frame(threads, ["text"]))
-    else:
-        table = read_threads(from_file(Path(threads), ["text"]))
-    parts = pd.DataFrame(map(split_quotations, table["text"]), table.index, ["own", "quoted"])
+    """The table of `read_threads`, with the columns of `with_parts`."""
+    records = (
+        from_frame(threads, ["text"])
+        if isinstance(threads, pd.DataFrame)
+        else from_file(Path(threads), ["text"])
+    )
+    table = with_parts(read_threads(records))
     log.info(f"Comments: {len(table):,}. Conversations: {table['conversation_id'].nunique():,}.")
-    if silent := (parts["own"] == "").sum():
+    if silent := (table["own"] == "").sum():
         log.info(f"Empty, deleted or only a quotation: {silent:,}.")
-    return table.join(parts)
+    return table

@@ -12,9 +12,7 @@ def agreement(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
     rows = replies[["conversation_id", "id", "reply_to"]].assign(label="none", score=1.0)
     read = replies[replies["own"] != ""]
     if len(read):
-        parents = read["parent"].map(comments["own"].to_dict()).fillna("")
-        quotes = read["quoted"].where(read["quoted"] != "", parents)
-        pairs = pd.DataFrame({"quote": quotes, "response": read["own"]})
+        pairs = read[["quote"]].assign(response=read["own"])
         data = describe(pairs, models.vectors(head, list(pairs["response"])))
         decided = decide(head.stack.logits(data, arrange)).set_axis(read.index)
         rows.update(decided.rename(columns={"prediction": "label"})[["label", "score"]])

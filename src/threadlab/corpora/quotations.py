@@ -2,8 +2,10 @@
 
 import re
 
+import pandas as pd
+
 QUOTATION = re.compile(
-    r"^[ \t]*(?:>|&gt;)(?![:._<=])(?P<line>.*)"  # Not a face, such as >_<.
+    r"^[ \t]*(?:>|&gt;)(?![:._<=!]|>?\d)(?P<line>.*)"  # Not >_<, >50% or a >!spoiler!<.
     r"|\[quote\b[^\]\[]*\](?P<forum>(?:(?!\[/?quote\b)[\s\S])*+)\[/quote\]"
     r"|<blockquote\b[^<>]*>(?P<web>(?:(?!</?blockquote\b)[\s\S])*+)</blockquote>",
     re.MULTILINE | re.IGNORECASE,
@@ -25,3 +27,13 @@ def split_quotations(text: str) -> tuple[str, str]:
         if not lifted:
             break
     return "" if DELETED.fullmatch(text.strip()) else text.strip(), " ".join(quoted).strip()
+
+
+def with_parts(comments: pd.DataFrame) -> pd.DataFrame:
+    """Adds each comment's `own` words, what is `quoted` in it, and the `quote` that it answers.
+
+    That is what it quotes, or else its parent's own words.
+    """
+    parts = pd.DataFrame(map(split_quotations, comments["text"]), comments.index, ["own", "quoted"])
+    parents = comments["parent"].map(parts["own"].to_dict()).fillna("")
+    return comments.join(parts).assign(quote=parts["quoted"].where(parts["quoted"] != "", parents))

@@ -12,6 +12,7 @@ from threadlab.corpora.spreadsheet import column_name, read_rows, read_text
 from threadlab.errors import ThreadlabError
 
 FILE_BYTES = 2**30
+IDS = ("conversation_id", "id", "reply_to")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json", ".jsonlines")
 
 
@@ -50,6 +51,10 @@ def from_frame(frame: pd.DataFrame, required: Collection[str]) -> Records:
     names = [column_name(str(name)) for name in frame.columns]
     if twice := sorted({name for name in names if names.count(name) > 1}):
         raise ThreadlabError(f"The table has the column {twice[0]} twice.")
+    for name, column in zip(names, frame.columns, strict=True):
+        floats = name in IDS and frame[column].dtype.kind == "f"
+        if floats and frame[column].abs().max() >= 2**53:
+            raise ThreadlabError(f"{name} holds floats too long to be exact: read ids as strings.")
     rows = (dict(zip(names, map(_text, row), strict=True)) for row in frame.itertuples(False))
     return _named(Records("The table", "row", dict(enumerate(rows))), required)
 

@@ -1,6 +1,7 @@
 """Timestamps as people and programs write them. Only their order matters."""
 
 import re
+from datetime import datetime
 
 import pandas as pd
 
@@ -9,6 +10,9 @@ from threadlab.corpora.records import Records
 NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
 GROUPED = re.compile(r"\d{1,3}([ ,.'\xa0\u202f])\d{3}(?:\1\d{3})+")
 SHORTENED = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d+")
+TIME_ALONE = re.compile(r"\d{1,2}:\d\d(?::\d\d)?(?:\s*[ap]m)?", re.IGNORECASE)
+# pandas reads GMT-0500 with the opposite sign, and stops at a zone's name in parentheses.
+ZONE_NAME = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|(?<=[+-]\d{4}) \([^()]*\)$| \((?:UTC|GMT)\)$")
 DAY_AND_MONTH = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)\b")
 
 
@@ -20,10 +24,11 @@ def _number(text: str) -> float | None:
 
 def _dates(texts: "pd.Series[str]", day_first: bool) -> "pd.Series[float]":
     def unambiguous(text: str) -> str:
+        text = ZONE_NAME.sub("", text)
         if not (found := DAY_AND_MONTH.match(text)):
             return text
         day, month = (found[1], found[3]) if day_first or found[2] == "." else (found[3], found[1])
-        year = found[4] if len(found[4]) == 4 else f"20{found[4]}"
+        year = found[4] if len(found[4]) == 4 else datetime.strptime(found[4], "%y").year
         # pandas would swap an impossible month for the day without a word.
         return f"{year}-{month:0>2}-{day:0>2}{text[found.end() :]}" if int(month) <= 12 else "?"
 
@@ -38,6 +43,7 @@ def read_times(
     given = texts[texts != ""]
     cut = given.str.fullmatch(SHORTENED.pattern)
     records.refuse(cut, "a spreadsheet has cut the timestamp's digits off: export it as text.")
+    records.refuse(given.map(TIME_ALONE.fullmatch).notna(), "the timestamp has no date.")
     numbers = given.map(_number).astype(float)
     if numbers.notna().all():
         return numbers.reindex(texts.index)

@@ -20,7 +20,9 @@ def _search(results: Results) -> dict[str, Any]:
 
 def _best_replicated(results: Results) -> list[dict[Any, Any]]:
     rows = named(results, "versus/improved")
-    rows = rows[~rows["other"].isin(TRIVIAL)]
+    rows = rows[
+        ~rows["other"].isin([*TRIVIAL, *results.record["parameters"].get("own_models", [])])
+    ]
     return rows.loc[rows.groupby("test", sort=False)["right_value"].idxmax()].to_dict("records")
 
 

@@ -4,6 +4,7 @@
 already gone, `derails` labels the conversation. `thread` keeps conversations in one fold.
 """
 
+import logging
 from pathlib import Path
 
 import pandas as pd
@@ -15,6 +16,8 @@ from threadlab.errors import ThreadlabError
 
 SCHEMAS = {"outcomes": OUTCOMES}
 MOST_COMMENTS = 200  # Some baselines read every prefix as a text of its own.
+
+log = logging.getLogger("threadlab")
 
 
 def read(file: Path) -> Tables:
@@ -44,6 +47,8 @@ def read(file: Path) -> Tables:
     long = civil.groupby("conversation_id").cumcount() >= MOST_COMMENTS
     records.refuse(long, f"a labelled conversation may have at most {MOST_COMMENTS} comments.")
     outcomes = civil.drop_duplicates("conversation_id").assign(split="all")
+    if opened := conversation.nunique() - len(outcomes):
+        log.warning(f"Conversations left out, since they open with an attack: {opened:,}.")
     if outcomes["derails"].nunique() < 2:
         raise ThreadlabError(f"{file} needs both conversations that derail and ones that do not.")
     return {"utterances": as_utterances(civil), "outcomes": outcomes[list(OUTCOMES.columns)]}

@@ -1,11 +1,12 @@
 """A user's conversations for the agreement study: `label` says how a reply takes its parent."""
 
+import logging
 from pathlib import Path
 
 import pandera.pandas as pa
 
 from threadlab.corpora.labelled import as_utterances, decode, read_labelled
-from threadlab.corpora.quotations import split_quotations
+from threadlab.corpora.quotations import with_parts
 from threadlab.corpora.schemas import Tables
 from threadlab.errors import ThreadlabError
 
@@ -15,11 +16,14 @@ SCHEMAS = {
         {
             "quote_id": pa.Column(str),
             "response_id": pa.Column(str, unique=True),
+            "quote": pa.Column(str),
             "label": pa.Column(str, pa.Check.isin(set(MEANINGS.values()))),
         },
         strict=True,
     )
 }
+
+log = logging.getLogger("threadlab")
 
 
 def read(file: Path) -> Tables:
@@ -27,10 +31,19 @@ def read(file: Path) -> Tables:
     labels = decode(records, comments["label"], MEANINGS, "agree, disagree or none")
     alone = labels.isin(["agree", "disagree"]) & comments["parent"].isna()
     records.refuse(alone, "it has a label, but its parent is not there.")
-    own = [split_quotations(text)[0] for text in comments["text"]]
-    utterances = as_utterances(comments.assign(text=own))
+    comments = with_parts(comments)
+    if empty := (labels.notna() & (comments["own"] == "")).sum():
+        log.warning(f"Labelled, but left out for having no words of their own: {empty:,}.")
+    utterances = as_utterances(comments.assign(text=comments["own"]))
     links = utterances.rename(columns={"reply_to": "quote_id", "id": "response_id"})
-    stances = links[["quote_id", "response_id"]].assign(label=labels.array).dropna()
+    stances = (
+        links[["quote_id", "response_id"]]
+        .assign(
+            quote=comments["quote"].astype("str").array,
+            label=labels.where(comments["own"] != "").array,
+        )
+        .dropna()
+    )
     if not {"agree", "disagree"} <= set(stances["label"]):
         raise ThreadlabError(f"{file} needs both replies that agree and ones that disagree.")
     return {"utterances": utterances, "stances": stances}
