@@ -79,7 +79,7 @@ def export(study: str, trained: Path, scores: Path, beside: Path, model: Path, c
     table = read_table(scores).query("experiment == 'beyond'")
     own = table[(table["model"] == PORTABLE) & (table["test"] == head.corpus)].set_index("metric")
     rows: list[list[Entry]] = [
-        [metric, f"{number.text} {number.interval}", count(row["n"])]
+        [metric, f"{number.text} ({number.interval[1:-1]})", count(row["n"])]
         for metric in METRICS[study]
         for row in [own.loc[metric].to_dict()]
         for number in [Number(row["value"], row["low"], row["high"])]
@@ -94,7 +94,7 @@ def export(study: str, trained: Path, scores: Path, beside: Path, model: Path, c
         f"reads the first {encoder.max_tokens} tokens of a text. Made by `{record['command']}` at "
         f"revision {record['revision']}.",
         "## Training data and licences",
-        *_sources(head, record["parameters"][study].get("tests", [])),
+        "\n".join(_sources(head, record["parameters"][study].get("tests", []))),
         "The file holds no text: words are hashed. That grants no right to the corpora, and where "
         "one states no licence, treat the model as for research alone.",
         "## Measured scores",
@@ -107,6 +107,7 @@ def export(study: str, trained: Path, scores: Path, beside: Path, model: Path, c
         "lower scores, and on other languages meaningless ones. It has not been audited for bias "
         "by dialect or by topic.",
     ]
-    wrapped = (part if part[0] == "|" else textwrap.fill(part, 100) for part in parts)
-    card.write_text("\n\n".join(wrapped) + "\n", encoding="utf-8")
+    lines = "\n\n".join(parts).split("\n")
+    wrapped = (textwrap.fill(line, 100, break_on_hyphens=False) + "\n" for line in lines)
+    card.write_text("".join(wrapped), encoding="utf-8")
     shutil.copyfile(trained, model)

@@ -110,7 +110,9 @@ reads #parameter("hierarchical.encoder.max_tokens")].
   conversation's highest score, as the test is, so it can learn to hold an early alarm back;
   @warnings shows what that costs in time. Inner folds choose by AUROC. No toxicity classifier is
   used, since the common ones were trained on Wikipedia's talk pages. We added the two candidates
-  that read everything after a first run of the others, so they may be slightly optimistic.
+  that read everything after a first run of the others had missed the targets on `wiki_validation`
+  and `cmv_ad_hominem`, so a target that they meet is weaker evidence. Thresholds are noisy on tests
+  of this size: a slight change to one input can move an accuracy by a point.
 ]
 
 == The open questions
