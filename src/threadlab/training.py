@@ -4,13 +4,14 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
+from threadlab.optimiser import AdamW
 from threadlab.progress import progress
 from threadlab.text.device import pick_dtype
 from threadlab.text.tensor_cache import write_whole
@@ -43,7 +44,7 @@ def fit(
     `loss` is the mean over a batch's examples; `validate` is higher for a better model. Each epoch
     seeds its own randomness, so a run resumed from `checkpoint` equals one that never stopped.
     """
-    optimiser = _optimiser(model, settings)
+    optimiser = AdamW(model, settings)
     device = next(model.parameters()).device
     mixed = pick_dtype(settings.precision, device) == torch.bfloat16
     history: list[float] = []
@@ -59,7 +60,7 @@ def fit(
         model.train()
         steps = math.ceil(len(examples) / settings.batch_size)
         for batch in progress(np.array_split(random.permutation(len(examples)), steps), "batches"):
-            optimiser.zero_grad()
+            model.zero_grad()
             for part in np.array_split(batch, min(settings.accumulation, len(batch))):
                 with torch.autocast(device.type, torch.bfloat16, mixed):
                     share = loss([examples[n] for n in part]) * len(part) / len(batch)
@@ -79,40 +80,21 @@ def fit(
     return max(history)
 
 
-def _optimiser(model: nn.Module, settings: TrainingSettings) -> torch.optim.Optimizer:
-    trainable = [(name, value) for name, value in model.named_parameters() if value.requires_grad]
-    own = [value for name, value in trainable if not name.startswith("encoder.")]
-    pretrained = [value for name, value in trainable if name.startswith("encoder.")]
-    groups: list[dict[str, Any]] = [
-        {"params": own},
-        {"params": pretrained, "lr": settings.encoder_learning_rate},
-    ]
-    return torch.optim.AdamW(
-        groups,
-        lr=settings.learning_rate,
-        weight_decay=settings.weight_decay,
-        fused=True,
-    )
-
-
 def _save(
     path: Path,
     model: nn.Module,
-    optimiser: torch.optim.Optimizer,
+    optimiser: AdamW,
     history: list[float],
     best: Weights,
 ) -> None:
     tensors = {"history": torch.tensor(history, dtype=torch.float64)}
     tensors |= {f"model/{name}": value for name, value in learned_weights(model).items()}
     tensors |= {f"best/{name}": value for name, value in best.items()}
-    for number, moments in optimiser.state_dict()["state"].items():
-        tensors |= {f"moments-{number}/{name}": value.cpu() for name, value in moments.items()}
+    tensors |= {f"moments/{name}": value.cpu() for name, value in optimiser.state.items()}
     write_whole(path, save(tensors))
 
 
-def _restore(
-    path: Path, model: nn.Module, optimiser: torch.optim.Optimizer
-) -> tuple[list[float], Weights]:
+def _restore(path: Path, model: nn.Module, optimiser: AdamW) -> tuple[list[float], Weights]:
     tensors = load_file(path)
     history = tensors.pop("history").tolist()
     parts: dict[str, Weights] = {}
@@ -120,7 +102,6 @@ def _restore(
         part, _, name = key.partition("/")
         parts.setdefault(part, {})[name] = value.clone()
     model.load_state_dict(parts.pop("model"), strict=False)
-    best = parts.pop("best")
-    moments = {int(part.removeprefix("moments-")): values for part, values in parts.items()}
-    optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
-    return history, best
+    for name, value in parts["moments"].items():
+        optimiser.state[name].copy_(value)
+    return history, parts["best"]

@@ -11,6 +11,8 @@ from threadlab.summarization.settings import NetworkSettings
 Sentence = tuple[Tensor, Tensor]
 """A sentence's word vectors, and its features, which may be none."""
 
+LENGTH_GROUPS = 3
+
 
 class SentenceNetwork(nn.Module):
     def __init__(
@@ -35,13 +37,21 @@ class SentenceNetwork(nn.Module):
         hidden = hidden * self.dropout(torch.ones_like(hidden[:, :1]))
         if self.convolution:
             hidden = self.convolution(hidden.mT).relu().mT
-        # Each sentence is turned round in place, so that neither direction starts in the padding.
-        steps = torch.arange(hidden.shape[1], device=device)
-        mirrored = (lengths - 1 - steps).clamp_min(0)[..., None].expand_as(hidden)
-        both = self.forwards(hidden)[0], self.backwards(hidden.gather(1, mirrored))[0]
-        pooled = torch.cat(both, -1).masked_fill((steps >= lengths)[..., None], -1).amax(1)
+        # The LSTMs take most of the time, so sentences of like length go through them together.
+        order = lengths[:, 0].argsort(stable=True)
+        parts = [self._read(hidden[rows], lengths[rows]) for rows in order.chunk(LENGTH_GROUPS)]
+        pooled = torch.cat(parts)[order.argsort()]
         if self.features:
             own = self.features(torch.stack([values for _, values in sentences]).to(device))
             pooled = torch.cat([pooled, own], -1)
         logits: Tensor = self.classify(self.dropout(pooled))[:, 0]
         return logits
+
+    def _read(self, hidden: Tensor, lengths: Tensor) -> Tensor:
+        """Each sentence is turned round in place, so that neither direction starts in padding."""
+        hidden = hidden[:, : int(lengths.max())]
+        steps = torch.arange(hidden.shape[1], device=hidden.device)
+        mirrored = (lengths - 1 - steps).clamp_min(0)
+        backwards = hidden[torch.arange(len(hidden), device=hidden.device)[:, None], mirrored]
+        both = self.forwards(hidden)[0], self.backwards(backwards)[0]
+        return torch.cat(both, -1).masked_fill((steps >= lengths)[..., None], -1).amax(1)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-from textblob.en import sentiment as opinion_words
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 NEGATORS = frozenset({"not", "n't", "no", "never", "hardly", "cannot", "neither"})
@@ -33,6 +32,8 @@ def polarity(words: Sequence[str]) -> int:
 @cache
 def is_subjective(word: str) -> bool:
     """Whether the word's senses are, on average, at least half subjective."""
+    from textblob.en import sentiment as opinion_words  # It brings all of NLTK.
+
     return word in opinion_words and bool(opinion_words[word][None][1] >= 0.5)
 
 

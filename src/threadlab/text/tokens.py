@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-from textblob.en import parser
 
 LINK = re.compile(r"(?:https?://|www\.)\S+|\[(?:img|url)\b[^\]]*\]", re.IGNORECASE)
 TOKEN = re.compile(rf"{LINK.pattern}|\w+(?=n't\b)|n't\b|'(?:s|m|d|re|ve|ll)\b|\w+|[^\w\s]", re.I)
@@ -38,6 +37,8 @@ def sentences(text: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def tagged(text: str) -> tuple[tuple[tuple[str, str], ...], ...]:
     """Each sentence as (token, Penn Treebank tag) pairs, from TextBlob's bundled tagger."""
+    from textblob.en import parser  # It brings all of NLTK, which most jobs do not need.
+
     tokens = (TOKEN.findall(sentence) for sentence in sentences(straighten(text)))
     return tuple(tuple((token, tag) for token, tag in parser.find_tags(own)) for own in tokens)
 
