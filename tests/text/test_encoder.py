@@ -1,6 +1,16 @@
+import shutil
+
 import pytest
 import torch
-from transformers import AutoModel, AutoTokenizer, RobertaConfig, RobertaModel
+from safetensors.torch import load_file, save_file
+from transformers import (
+    AutoModel,
+    AutoTokenizer,
+    DistilBertConfig,
+    DistilBertModel,
+    RobertaConfig,
+    RobertaModel,
+)
 
 from threadlab.errors import ThreadlabError
 from threadlab.text.encoder import Encoder
@@ -68,7 +78,7 @@ def test_cached_lower_layers_give_the_same_output_and_gradients(settings, traina
 def test_each_text_is_encoded_once_and_a_damaged_shard_again(tiny, monkeypatch):
     encoded, run = [], Encoder._run
     monkeypatch.setattr(
-        Encoder, "_run", lambda self, batch, *a: encoded.extend(batch) or run(self, batch, *a)
+        Encoder, "_run", lambda self, batch, *a: encoded.extend(set(batch)) or run(self, batch, *a)
     )
     first = Encoder.vectors(tiny, TEXTS)
     assert len(encoded) == 4
@@ -80,6 +90,41 @@ def test_each_text_is_encoded_once_and_a_damaged_shard_again(tiny, monkeypatch):
         encoded.clear()
         assert torch.equal(Encoder.vectors(tiny, TEXTS), first)
         assert len(encoded) == 4
+
+
+def test_a_vector_does_not_depend_on_the_texts_beside_it(settings, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    texts = [" ".join(["the", "bus", "lane"][n % 3 :] * n) for n in range(30)]
+    together, encoder = Encoder.vectors(settings, texts), Encoder(settings)
+    assert torch.equal(together, torch.cat([encoder.embed([text]) for text in texts]))
+
+
+def drop_a_weight(folder):
+    weights = load_file(folder / "model.safetensors")
+    del weights["encoder.layer.0.output.dense.bias"]
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (drop_a_weight, "lack encoder.layer.0.output.dense.bias"),
+        (lambda folder: (folder / "tokenizer.json").unlink(), "lacks the vocabulary"),
+        (lambda folder: (folder / "model.safetensors").write_bytes(b"cut"), "missing or damaged"),
+        (DistilBertModel(DistilBertConfig(dim=12, n_layers=1)).save_pretrained, "is a distilbert"),
+    ],
+)
+def test_an_unfit_folder_is_refused(tiny, tmp_path, damage, message):
+    damage(folder := shutil.copytree(tiny.name, tmp_path / "copy"))
+    with pytest.raises(ThreadlabError, match=message):
+        Encoder(tiny.model_copy(update={"name": str(folder)}))
+
+
+def test_the_cache_is_not_shared_between_two_configurations(tiny, tmp_path):
+    config = shutil.copytree(tiny.name, tmp_path / "copy") / "config.json"
+    config.write_text(config.read_text().replace('"gelu"', '"relu"'))
+    other = tiny.model_copy(update={"name": str(config.parent)})
+    assert not torch.equal(Encoder.vectors(tiny, TEXTS), Encoder.vectors(other, TEXTS))
 
 
 def test_a_long_text_is_cut_at_the_end_asked_for(tiny):

@@ -64,3 +64,15 @@ def source_files(*modules: str) -> set[Path]:
 @cache
 def source_digest(*modules: str) -> str:
     return _of_files(PACKAGE, source_files(*modules))[:16]
+
+
+def signature(path: str | None) -> str | None:
+    """Changes when a user's file or folder does, even to an older one, and reads none of it.
+
+    Snakemake notices only a newer file, and of a folder only its own time.
+    """
+    if not path or not (root := Path(path)).exists():
+        return None
+    files = sorted(own for own in [root, *root.rglob("[!.]*")] if own.is_file())
+    listing = [(str(own), own.stat().st_size, own.stat().st_mtime_ns) for own in files]
+    return hashlib.sha256(repr(listing).encode()).hexdigest()[:16]

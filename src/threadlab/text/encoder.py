@@ -1,16 +1,22 @@
 """A pretrained encoder, in two parts: frozen lower layers, whose output is cached, and the rest."""
 
 import hashlib
+import inspect
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Literal
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.errors import ThreadlabError
 from threadlab.progress import meter
+from threadlab.running.digests import content_digest
 from threadlab.text.device import pick_device, pick_dtype
 from threadlab.text.hub import locate
 from threadlab.text.settings import EncoderSettings
@@ -18,9 +24,35 @@ from threadlab.text.tensor_cache import TensorCache, cache_root
 
 Keep = Literal["start", "end"]
 
+ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "camembert")  # Whose layers we can call alone.
+FEWEST_TOKENS = 32  # For fewer, the matrix library takes another path, which rounds otherwise.
 BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
 TEXTS_AT_ONCE = 4096
 SHARD_TOKENS = 16384  # An interrupted job loses at most this much work.
+
+
+def _load(name: str, folder: Path) -> tuple[Any, Any]:
+    """The tokenizer and the model. transformers makes up what a folder lacks, so we check."""
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        model, report = transformers.AutoModel.from_pretrained(
+            folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True
+        )
+    except (OSError, ValueError, SafetensorError) as error:
+        raise ThreadlabError(
+            f"Cannot load the encoder {name}: a file in {folder} is missing or damaged "
+            f"({type(error).__name__}). If it came from the hub, delete that folder."
+        ) from error
+    if model.config.model_type not in ARCHITECTURES:
+        raise ThreadlabError(
+            f"{name} is a {model.config.model_type} model, and an encoder must be one of "
+            f"{', '.join(ARCHITECTURES)}."
+        )
+    if lacking := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+        raise ThreadlabError(f"The weights of {name} lack {lacking[0]}.")
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise ThreadlabError(f"{folder} lacks the vocabulary of {name}.")
+    return tokenizer, model
 
 
 class Encoder(nn.Module):
@@ -36,16 +68,18 @@ class Encoder(nn.Module):
         transformers.logging.disable_progress_bar()
         folder = locate(settings.name, settings.revision)
         self.max_tokens = settings.max_tokens
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        model = transformers.AutoModel.from_pretrained(folder, use_safetensors=True).float()
+        self.tokenizer, model = _load(settings.name, folder)
         depth = settings.layers or len(model.encoder.layer)
         if not trainable <= depth <= len(model.encoder.layer):
             raise ThreadlabError(
                 f"Cannot use {depth} and train {trainable} of the {len(model.encoder.layer)} "
                 f"layers of {settings.name}."
             )
-        if self.max_tokens > self.tokenizer.model_max_length:
-            limit = self.tokenizer.model_max_length
+        # RoBERTa counts positions from after its padding id.
+        places = (
+            model.config.max_position_embeddings - getattr(model.embeddings, "padding_idx", -1) - 1
+        )
+        if self.max_tokens > (limit := min(places, self.tokenizer.model_max_length)):
             raise ThreadlabError(f"{settings.name} reads at most {limit} tokens: lower max_tokens.")
         self.embeddings = model.embeddings.requires_grad_(trainable == depth)
         self.layers = model.encoder.layer[:depth]
@@ -54,16 +88,18 @@ class Encoder(nn.Module):
         self.width: int = model.config.hidden_size
         self.device = pick_device()
         self.dtype = pick_dtype(settings.precision, self.device)
-        with (folder / "model.safetensors").open("rb") as weights:
-            self.identity = hashlib.file_digest(weights, "sha256").hexdigest()[:16]
+        # All that a cached result depends on, but for its tokens and precision.
+        recipe = [content_digest(folder / name) for name in ("model.safetensors", "config.json")]
+        recipe += [torch.__version__, transformers.__version__]
+        recipe += [inspect.getsource(own) for own in COMPUTING]
+        self.identity = hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
         self.to(self.device).eval()
 
     def forward(self, states: Sequence[Tensor]) -> Tensor:
         """One vector per state, through the trainable layers."""
         order, pooled = [], []
         for batch in self._batches(states):
-            hidden = self._run([states[n] for n in batch], self.frozen, len(self.layers))
-            pooled += [tokens.mean(0) for tokens in hidden]
+            pooled += self._means([states[n] for n in batch], self.frozen)
             order += batch
         return torch.stack(pooled)[torch.tensor(order).argsort()]
 
@@ -87,10 +123,8 @@ class Encoder(nn.Module):
         with meter("encoding", total=len(distinct), unit="texts") as done:
             for start in range(0, len(distinct), TEXTS_AT_ONCE):
                 tokens = self._tokenize(distinct[start : start + TEXTS_AT_ONCE], "start")
-                for batch in self._batches(tokens):
-                    hidden = self._run([tokens[n] for n in batch], 0, len(self.layers))
-                    means = torch.stack([own.mean(0) for own in hidden])
-                    found[start + torch.tensor(batch)] = means.cpu()
+                for batch, means in self._alike(tokens, partial(self._means, first=0)):
+                    found[start + torch.tensor(batch)] = torch.stack(means).cpu()
                     done.update(len(batch))
         return found[[place[text] for text in texts]]
 
@@ -104,12 +138,11 @@ class Encoder(nn.Module):
         """
         encoder = cls(settings, tune)
         tokens = encoder._tokenize(texts, keep)
-        first, last = encoder.frozen if tune else 0, len(encoder.layers)
         found = encoder._cached(
-            f"vectors-{last}",
+            f"vectors-{len(encoder.layers)}",
             tokens,
             encoder.states(texts, keep) if tune else tokens,
-            lambda batch: [hidden.mean(0) for hidden in encoder._run(batch, first, last)],
+            partial(encoder._means, first=encoder.frozen if tune else 0),
         )
         return torch.stack(found) if found else torch.empty(0, encoder.width)
 
@@ -136,6 +169,24 @@ class Encoder(nn.Module):
             for layer in self.layers[first:last]:
                 hidden = layer(hidden, attention_mask=mask)
         return [tokens[:length] for tokens, length in zip(hidden.float(), lengths, strict=True)]
+
+    def _means(self, inputs: Sequence[Tensor], first: int) -> list[Tensor]:
+        return [hidden.mean(0) for hidden in self._run(inputs, first, len(self.layers))]
+
+    def _alike(
+        self, inputs: Sequence[Tensor], compute: Callable[[list[Tensor]], list[Tensor]]
+    ) -> Iterator[tuple[list[int], list[Tensor]]]:
+        """Positions in `inputs` and their results, in batches of exactly one length.
+
+        Padding would change a result's last bits. A cached one would then depend on which texts
+        were encoded with it, and so on which job came first, and on where a run was interrupted.
+        """
+        order = sorted(range(len(inputs)), key=lambda n: -len(inputs[n]))
+        for length, same in groupby(order, key=lambda n: len(inputs[n])):
+            waiting, size = list(same), max(1, BATCH_TOKENS[self.device.type] // length)
+            for batch in (waiting[start : start + size] for start in range(0, len(waiting), size)):
+                copies = -(-FEWEST_TOKENS // (length * len(batch)))
+                yield batch, compute([inputs[n] for n in batch * copies])[: len(batch)]
 
     def _batches(self, inputs: Sequence[Tensor]) -> Iterator[list[int]]:
         """Positions in `inputs`, longest first, in batches of like length."""
@@ -164,8 +215,7 @@ class Encoder(nn.Module):
         shard: dict[str, Tensor] = {}
         self.eval()
         with meter("encoding", total=sum(map(len, inputs)), unit="tokens") as done:
-            for batch in self._batches(inputs):
-                results = compute([inputs[n] for n in batch])
+            for batch, results in self._alike(inputs, compute):
                 shard |= {names[n]: r.cpu().clone() for n, r in zip(batch, results, strict=True)}
                 done.update(sum(len(inputs[n]) for n in batch))
                 if sum(len(missing[key]) for key in shard) >= SHARD_TOKENS:
@@ -176,3 +226,6 @@ class Encoder(nn.Module):
         # Read back at the end: results that are held between batches fragment memory severalfold.
         found |= cache.get(missing)
         return [found[key] for key in keys]
+
+
+COMPUTING = (Encoder._run, Encoder._means, Encoder._alike)

@@ -5,12 +5,17 @@ from pathlib import Path
 from huggingface_hub import snapshot_download
 
 from threadlab.errors import ThreadlabError
+from threadlab.running.digests import content_digest
 
 
 def locate(name: str, revision: str | None) -> Path:
     """The folder of a model, downloaded if need be. Pickled weights are never fetched."""
     if Path(name).is_dir():
         return Path(name)
+    if revision is None:
+        raise ThreadlabError(
+            f"Cannot get the encoder {name}: it is not a folder, and a hub model needs a revision."
+        )
     try:
         patterns = ["*.json", "*.txt", "*.model", "model.safetensors"]
         return Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
@@ -22,5 +27,5 @@ def locate(name: str, revision: str | None) -> Path:
 
 
 def fetch(name: str, revision: str | None, stamp: Path) -> None:
-    """Job: download a model, so that later jobs run offline."""
-    stamp.write_text(f"{name} {locate(name, revision).name}\n", encoding="utf-8")
+    """Job: download a model, so that later jobs run offline. The stamp changes with its files."""
+    stamp.write_text(f"{name} {content_digest(locate(name, revision))}\n", encoding="utf-8")
