@@ -43,7 +43,7 @@ def _revision() -> str:
     return f"{commit}, with uncommitted changes" if changed else commit
 
 
-def _hardware() -> dict[str, Any]:
+def hardware() -> dict[str, Any]:
     processor = get_cpu_info()
     return {
         "processor": processor.get("brand_raw", platform.machine()),
@@ -113,7 +113,7 @@ def collect(
         "parameters": parameters,
         "packages": {"python": platform.python_version()}
         | {n: version(n) for n in PACKAGES.split()},
-        "hardware": _hardware(),
+        "hardware": hardware(),
         "compute": _compute(benchmarks),
     }
     (beside / "run.json").write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")

@@ -1,0 +1,43 @@
+"""Time and peak memory of the applying commands, from start to exit, as the input grows.
+
+    python benchmarks/applying.py COMMENTS WORDS [COMMAND...]
+
+The comments are those of the IAC forum, in their threads, each cut at WORDS words. Run it in a
+checkout, after `./reproduce -- data`.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+from timing import RUN, say_machine, timed
+
+from threadlab.cli import APPLYING
+
+
+def run(command: str, file: Path) -> float:
+    """Peak memory in GiB, on Linux."""
+    output = file.with_suffix(".html" if command == "analyze" else ".jsonl")
+    words = [sys.executable, "-m", "threadlab", command, str(file), "-o", str(output)]
+    _, status, usage = os.wait4(subprocess.Popen(words, stderr=subprocess.DEVNULL).pid, 0)
+    assert status == 0
+    assert output.stat().st_size
+    return usage.ru_maxrss / 2**20
+
+
+if __name__ == "__main__":
+    say_machine()
+    count, words = map(int, sys.argv[1:3])
+    posts = pd.read_parquet(RUN / "tables/iac/utterances.parquet").head(count)
+    posts["text"] = [" ".join(text.split()[:words]) for text in posts["text"]]
+    print(f"{len(posts):,} comments of {posts['text'].str.split().map(len).mean():.0f} words")
+    with tempfile.TemporaryDirectory() as folder:
+        posts.to_csv(file := Path(folder, "comments.csv"), index=False)
+        del posts
+        for command in sys.argv[3:] or APPLYING:
+            memory, seconds = timed(partial(run, command, file))
+            print(f"{command}: {seconds:.0f} s, {memory:.1f} GiB", flush=True)

@@ -1,0 +1,49 @@
+"""The three rankers against sumy, on the same tokens of a 1,000-sentence IAC thread.
+
+Run it in a checkout, after `./reproduce -- data`.
+"""
+
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
+from sumy.summarizers.kl import KLSummarizer
+from sumy.summarizers.lex_rank import LexRankSummarizer
+from sumy.summarizers.sum_basic import SumBasicSummarizer
+from timing import RUN, say, say_machine, timed
+
+from threadlab.summarization.rankers import klsum, lexrank, sumbasic
+from threadlab.text.tokens import content_words, sentences
+
+SENTENCES = 1000
+SUMMARY = 50
+PEERS = {sumbasic: SumBasicSummarizer, lexrank: LexRankSummarizer, klsum: KLSummarizer}
+
+
+def thread() -> list[list[str]]:
+    """Without the empty and the repeated sentences, which we rank otherwise on purpose."""
+    posts = pd.read_parquet(RUN / "tables/iac/utterances.parquet")
+    longest = posts[posts["conversation_id"] == posts["conversation_id"].mode()[0]]
+    said = (tuple(content_words(own)) for text in longest["text"] for own in sentences(text))
+    return [list(own) for own in dict.fromkeys(said) if own][:SENTENCES]
+
+
+def by_sumy(peer: Any, tokens: list[list[str]]) -> list[int]:
+    own = [Sentence(" ".join(words), SimpleNamespace(to_words=str.split)) for words in tokens]
+    return [own.index(chosen) for chosen in peer()(ObjectDocumentModel([Paragraph(own)]), SUMMARY)]
+
+
+if __name__ == "__main__":
+    say_machine()
+    tokens = thread()
+    assert len(tokens) == SENTENCES
+    for ranker, peer in PEERS.items():
+        scores, ours = timed(partial(ranker, tokens), repeats=3)
+        expected, theirs = timed(partial(by_sumy, peer, tokens))
+        chosen = np.argsort(-scores, kind="stable")[:SUMMARY]
+        same = len(set(chosen).intersection(expected))
+        say(ranker.__name__, ours, theirs, f"{same} of the {SUMMARY} chosen are the same")
+        assert same == SUMMARY

@@ -1,0 +1,33 @@
+"""What the benchmarks share: a stopwatch, the finished run that they read, and the machine."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from threadlab.running.record import hardware
+from threadlab.settings import load_settings
+
+T = TypeVar("T")
+
+RUN = Path("results/cpu")
+SETTINGS = load_settings(Path("params.yaml"), "cpu")
+
+
+def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
+    """The result, and the least of `repeats` wall-clock times in seconds."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - started)
+    return result, min(times)
+
+
+def say_machine() -> None:
+    own = hardware()
+    print(f"{own['processor']}, {own['cores']} cores, bf16: {own['bf16']}, GPU: {own['gpu']}")
+
+
+def say(name: str, ours: float, theirs: float, agreement: str) -> None:
+    print(f"{name}: {ours:.3g} s against {theirs:.3g} s, {theirs / ours:.1f} times; {agreement}")
