@@ -1,3 +1,5 @@
+from snakemake.utils import available_cpu_count
+
 from threadlab.running.places import REPORTS, SHARED, WORKFLOW
 from threadlab.running.rules import JOB, Run
 from threadlab.settings import PINNED, STUDIES
@@ -5,8 +7,10 @@ from threadlab.settings import PINNED, STUDIES
 RUN = Run(config)
 SETTINGS = RUN.settings
 ENVIRONMENT = WORKFLOW / "environment.yml"
+GPU = int(config.get("gpus", 1))  # What a rule that uses torch asks for.
+THREADS = min(max(1, available_cpu_count() // 2), 8)  # Of a rule that encodes.
 
-if workflow.is_main_process:
+if workflow.is_main_process and not config.get("checked"):
     RUN.check_data()
 
 

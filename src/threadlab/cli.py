@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from threadlab.errors import ThreadlabError
+from threadlab.running.disk import FULL, says_full
 
 MODES = {
     "cpu": "every model family on the real corpora, on a GPU if there is one (the default)",
@@ -113,6 +114,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except OSError as error:
+        message = FULL if says_full(str(error)) else str(error)
+        print(f"threadlab: {message}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         resumes = " The same command goes on from here." if options.command == "reproduce" else ""
         print(f"threadlab: interrupted.{resumes}", file=sys.stderr)

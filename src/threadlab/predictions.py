@@ -16,6 +16,7 @@ LABELS = {
     "summarization": ["important", "unimportant"],
     "derailment": ["derails", "civil"],
 }
+FINITE = pa.Check(np.isfinite, error="finite")
 
 
 def _one_value(column: str, within: list[str]) -> pa.Check:
@@ -37,14 +38,15 @@ def schema(study: str) -> pa.DataFrameSchema:
             "item": pa.Column(str),
             "label": pa.Column(str, labels),
             "prediction": pa.Column(str, labels),
-            "score": pa.Column(float, pa.Check(np.isfinite, error="finite")),
+            "score": pa.Column(float, FINITE),
             "threshold": pa.Column(float, required=False),
             # The model's score on this fold's validation data, for choosing among models.
-            "validation": pa.Column(float, required=False, nullable=True),
+            "validation": pa.Column(float, FINITE, required=False, nullable=True),
             "prefixes": pa.Column(object, required=False),
         },
         unique=[*RUN, "item"],
         checks=[
+            pa.Check(lambda rows: len(rows) > 0, error="the table has rows"),
             _one_value("fold", [*RUN, "group"]),
             _one_value("label", ["experiment", "test", "item"]),
         ],

@@ -59,9 +59,12 @@ def nothing_looks_finished():
     return not TARGET.exists() and not Path("stamp").exists()
 
 
-def test_pull_from_a_remote_needs_no_network(pull, server):
+def test_pull_from_a_remote_needs_no_network_and_ignores_global_settings(pull, server, monkeypatch):
+    Path("config").write_text(f"[cache]\ntype = symlink\ndir = {Path.cwd() / 'elsewhere'}\n")
+    monkeypatch.setenv("DVC_GLOBAL_CONFIG_DIR", str(Path.cwd()))
     assert pull("remote") == FILES
     assert server.requests == []
+    assert not (TARGET / "big.bin").is_symlink()
 
 
 @pytest.mark.parametrize(

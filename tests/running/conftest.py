@@ -1,8 +1,10 @@
 import os
 import re
+import resource
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -20,24 +22,29 @@ class Checkout:
                 root / name, self.path / name
             )
 
-    def threadlab(self, *arguments, fails=False):
-        """What the command printed."""
-        environment = os.environ | {
-            "PYTHONPATH": str(self.path / "src"),
-            "CUDA_VISIBLE_DEVICES": "",
-        }
+    def start(self, *arguments, path="", file_bytes=None, **variables):
+        """The command, in a process group of its own. No file may grow past `file_bytes`."""
+        own = {"PYTHONPATH": f"{self.path / 'src'}:{path}".rstrip(":"), "CUDA_VISIBLE_DEVICES": ""}
+        environment = os.environ | own | variables
         environment.pop("THREADLAB_CACHE", None)
-        command = [sys.executable, "-m", "threadlab", *arguments]
-        done = subprocess.run(
-            command,
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
+        return subprocess.Popen(
+            [sys.executable, "-m", "threadlab", *arguments],
             cwd=self.path,
             env=environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
+            start_new_session=True,
+            preexec_fn=limit if file_bytes else None,
         )
-        assert bool(done.returncode) == fails, done.stdout
-        return done.stdout
+
+    def threadlab(self, *arguments, fails=False):
+        """What the command printed."""
+        process = self.start(*arguments)
+        printed = process.communicate()[0]
+        assert bool(process.returncode) == fails, printed
+        return printed
 
     def planned(self, *arguments, targets=()):
         """The jobs that a run would start, named as their logs are."""
@@ -45,14 +52,19 @@ class Checkout:
         return set(re.findall(r"log: results/[^/]+/logs/(\S+)\.log", printed))
 
 
+@pytest.fixture(scope="session")
+def new_checkout(root, tmp_path_factory):
+    return lambda: Checkout(root, tmp_path_factory.mktemp("checkout"))
+
+
 @pytest.fixture
-def checkout(root, tmp_path):
-    return Checkout(root, tmp_path)
+def checkout(new_checkout):
+    return new_checkout()
 
 
 @pytest.fixture(scope="session")
-def finished(root, tmp_path_factory):
+def finished(new_checkout):
     """A checkout in which the sample has run."""
-    own = Checkout(root, tmp_path_factory.mktemp("sample"))
+    own = new_checkout()
     own.threadlab("reproduce", "sample")
     return own

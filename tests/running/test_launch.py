@@ -1,5 +1,7 @@
+import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 import yaml
@@ -9,6 +11,7 @@ from threadlab.errors import ThreadlabError
 from threadlab.running import locks
 from threadlab.running.digests import content_digest, source_files
 from threadlab.running.receipts import job_key, take_over, write_receipt
+from threadlab.running.rules import Run
 from threadlab.settings import SCALES, load_settings
 
 
@@ -42,6 +45,7 @@ def test_an_assignment_goes_over_the_scale_and_leaves_the_rest(root, scale):
         ("--set derailment.alpha=0", "--set needs --name"),
         ("--name cpu", "--name takes"),
         ("--name ../x", "--name takes"),
+        ("sample -- --configfile x.yaml", "use --set"),
         ("paper", "needs a CUDA GPU"),
         ("reports", "no reports/predictions"),
     ],
@@ -115,10 +119,23 @@ def test_the_paper_scale_trains_encoders_on_the_official_corpora_one_job_per_gpu
         assert f"data/pull_official-{corpus}" in jobs
         assert f"derailment/pretrain_structure-{corpus}" in jobs
         assert f"derailment/forecaster-{corpus}-hierarchical_full" in jobs
-    assert not any(job.startswith("derailment/encode") for job in jobs)
+    tuned = "results/paper/derailment/cga_wiki/predictions/hierarchical_full.parquet"
+    assert not any("encode-" in job for job in checkout.planned("paper", targets=[tuned]))
     assert yaml.safe_load((root / "workflow/profiles/gpu/config.yaml").read_text())[
         "resources"
     ] == {"gpu": 1}
+
+
+@pytest.mark.parametrize("gpus", [0, 1])
+def test_on_slurm_every_job_asks_for_memory_and_time_and_torch_jobs_for_a_gpu(checkout, gpus):
+    options = ["-n", "--profile", "slurm", *["--config", "gpus=0"] * (not gpus)]
+    printed = checkout.threadlab("reproduce", "paper", "--", *options)
+    asked = dict(
+        re.findall(r"(?s)rule (\w+):\n(?:(?!\n\n).)*?log: .*?resources: ([^\n]*)", printed)
+    )
+    assert len(asked) > 30
+    assert all(re.search(r"mem_mb=\d+.*runtime=\d+", own) for own in asked.values())
+    assert ("gpu=1" in asked["forecaster"], "gpu=1" in asked["svm"]) == (gpus, False)
 
 
 def test_with_no_remote_and_no_origin_the_run_names_the_ways_forward(checkout, server):
@@ -137,6 +154,31 @@ def test_a_damaged_corpus_stops_any_later_run(checkout):
     assert re.fullmatch(
         r"threadlab: Corpus bc3: .*corpus\.xml is truncated.*Delete data/bc3.*\n", printed
     )
+
+
+def test_an_official_corpus_that_has_changed_stops_any_later_run(capsys):
+    for name in ("data/cga_cmv/corpus.zip", "results/shared/pulled/cga_cmv"):
+        Path(name).parent.mkdir(parents=True)
+        Path(name).write_text("another")
+    assert main(["reproduce"]) == 1
+    assert "data/cga_cmv has changed since it was pinned" in capsys.readouterr().err
+
+
+def test_results_without_snakemakes_records_are_not_trusted(capsys):
+    Path("results/sample/receipts").mkdir(parents=True)
+    assert main(["reproduce", "sample"]) == 1
+    assert "would go unseen" in capsys.readouterr().err
+
+
+def test_a_users_file_that_is_swapped_for_an_older_one_changes_the_job():
+    Path("mine").mkdir()
+    Path("mine/weights").write_text("new")
+    call = Run({"scale": "sample"}).job("text.hub:fetch", watch=lambda _: "mine")["call"]
+    before = call(None)
+    assert call(None) == before
+    Path("mine/weights").write_text("old")
+    os.utime("mine/weights", (0, 0))
+    assert call(None) != before
 
 
 def test_an_unfinished_run_is_not_accepted(checkout):

@@ -86,7 +86,11 @@ rule pair_features:
     output:
         features=f"{A}/{{dataset}}/features.npz",
     params:
-        **RUN.job("agreement.extraction:extract", threshold=AGREEMENT.similarity.threshold),
+        **RUN.job(
+            "agreement.extraction:extract",
+            threshold=AGREEMENT.similarity.threshold,
+            watch=lambda w: SETTINGS.liwc,
+        ),
     log:
         RUN.log("agreement/pair_features-{dataset}"),
     benchmark:

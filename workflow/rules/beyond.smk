@@ -46,7 +46,7 @@ rule text_vectors:
     wildcard_constraints:
         texts=r"[\w-]+",
     priority: 2
-    threads: max(1, os.cpu_count() // 2)
+    threads: THREADS
     log:
         RUN.log("{study}/text_vectors-{texts}"),
     benchmark:
@@ -54,7 +54,7 @@ rule text_vectors:
     resources:
         mem_mb=2000,
         runtime=30,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:
@@ -77,7 +77,7 @@ rule entailment:
             **RATINGS,
         ),
     priority: 3
-    threads: max(1, os.cpu_count() // 2)
+    threads: THREADS
     log:
         RUN.log("agreement/entailment-{dataset}"),
     benchmark:
@@ -85,7 +85,7 @@ rule entailment:
     resources:
         mem_mb=3000,
         runtime=45,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:
@@ -170,8 +170,8 @@ rule ease:
     benchmark:
         RUN.benchmark("summarization/ease")
     resources:
-        mem_mb=500,
-        runtime=1,
+        mem_mb=1000,
+        runtime=5,
     conda:
         ENVIRONMENT
     shell:
@@ -230,7 +230,7 @@ rule recurrent:
     resources:
         mem_mb=8000 if HIERARCHICAL.trainable_layers else 1500,
         runtime=1440 if HIERARCHICAL.trainable_layers else 15,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:
@@ -315,8 +315,8 @@ rule export:
     benchmark:
         RUN.benchmark("report/export-{study}")
     resources:
-        mem_mb=500,
-        runtime=1,
+        mem_mb=1000,
+        runtime=5,
     conda:
         ENVIRONMENT
     shell:

@@ -1,6 +1,13 @@
 """Pinned files to validated tables."""
 
 
+# A cluster's compute nodes often have no network.
+localrules:
+    pull,
+    pull_official,
+    fetch_encoder,
+
+
 rule pull:
     """Fetch a pinned corpus into data/, and verify it."""
     output:
@@ -51,7 +58,7 @@ rule pull_official:
 
 
 rule fetch_encoder:
-    """Download a pretrained encoder."""
+    """Download a pretrained encoder, or take note of one in a folder."""
     output:
         stamp=f"{SHARED}/encoders/{{encoder}}",
     params:
@@ -59,6 +66,7 @@ rule fetch_encoder:
             "text.hub:fetch",
             name=lambda w: ENCODERS[w.encoder].name,
             revision=lambda w: ENCODERS[w.encoder].revision,
+            watch=lambda w: ENCODERS[w.encoder].name,
             by_code=False,
         ),
     priority: 5
@@ -86,8 +94,8 @@ rule sample_corpus:
     benchmark:
         RUN.benchmark("data/sample_corpus-{corpus}")
     resources:
-        mem_mb=500,
-        runtime=1,
+        mem_mb=1000,
+        runtime=5,
     conda:
         ENVIRONMENT
     shell:
@@ -106,7 +114,7 @@ rule sample_encoder:
         RUN.benchmark("data/sample_encoder")
     resources:
         mem_mb=1000,
-        runtime=1,
+        runtime=5,
     conda:
         ENVIRONMENT
     shell:

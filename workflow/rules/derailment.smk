@@ -79,11 +79,11 @@ rule encode:
         RUN.log("derailment/encode-{test}-{view}"),
     benchmark:
         RUN.benchmark("derailment/encode-{test}-{view}")
-    threads: max(1, os.cpu_count() // 2)
+    threads: THREADS
     resources:
         mem_mb=4000,
         runtime=60,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:
@@ -115,7 +115,7 @@ rule pretrain_structure:
     resources:
         mem_mb=8000 if HIERARCHICAL.trainable_layers else 1500,
         runtime=600 if HIERARCHICAL.trainable_layers else 10,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:
@@ -146,7 +146,7 @@ rule forecaster:
     resources:
         mem_mb=lambda w: 8000 if condition(w).recipe.trainable_layers else 1500,
         runtime=lambda w: 1440 if condition(w).recipe.trainable_layers else 15,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:
@@ -174,7 +174,7 @@ rule pretrain_craft:
     resources:
         mem_mb=2000,
         runtime=60,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:
@@ -198,7 +198,7 @@ rule craft:
     resources:
         mem_mb=1500,
         runtime=60,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:

@@ -9,7 +9,7 @@ rule own_model:
     output:
         predictions=f"{RUN.folder}/own/{{study}}/{{model}}/{{corpus}}.parquet",
     params:
-        **RUN.job("own.models:run", splits=SETTINGS.splits),
+        **RUN.job("own.models:run", splits=SETTINGS.splits, watch=lambda w: OWN.models[w.model].file),
     log:
         RUN.log("{study}/own_model-{model}-{corpus}"),
     benchmark:
@@ -17,7 +17,7 @@ rule own_model:
     resources:
         mem_mb=4000,
         runtime=60,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:

@@ -47,8 +47,8 @@ def reader(corpus):
 
 
 def encoder_files(encoder):
-    """A model folder, or the stamp of a model from the hub."""
-    if encoder.revision is None and (os.path.isdir(encoder.name) or RUN.scale == "sample"):
+    """The stamp of a model from the hub or in a user's folder; or the one that the sample builds."""
+    if encoder.name == f"{SHARED}/sample_encoder":
         return encoder.name
     key = next(key for key, own in ENCODERS.items() if (own.name, own.revision) == (encoder.name, encoder.revision))
     return f"{SHARED}/encoders/{key}"

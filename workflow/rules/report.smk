@@ -44,8 +44,8 @@ rule results:
     benchmark:
         RUN.benchmark("report/results")
     resources:
-        mem_mb=500,
-        runtime=1,
+        mem_mb=1000,
+        runtime=5,
     conda:
         ENVIRONMENT
     shell:
@@ -151,8 +151,8 @@ rule compare:
     benchmark:
         RUN.benchmark("{study}/compare")
     resources:
-        mem_mb=500,
-        runtime=1,
+        mem_mb=1000,
+        runtime=5,
     conda:
         ENVIRONMENT
     shell:
@@ -175,8 +175,8 @@ rule verify:
     benchmark:
         RUN.benchmark("report/verify-{target}")
     resources:
-        mem_mb=500,
-        runtime=1,
+        mem_mb=1000,
+        runtime=5,
     conda:
         ENVIRONMENT
     shell:

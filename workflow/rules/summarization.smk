@@ -54,7 +54,7 @@ rule fit_vectors:
     resources:
         mem_mb=2000,
         runtime=15,
-        gpu=lambda w: int(w.kind == "glove"),
+        gpu=lambda w: GPU * (w.kind == "glove"),
     conda:
         ENVIRONMENT
     shell:
@@ -69,7 +69,7 @@ rule cut_vectors:
     output:
         vectors=f"{S}/pretrained/{{kind}}.npz",
     params:
-        **RUN.job("summarization.vector_fitting:cut"),
+        **RUN.job("summarization.vector_fitting:cut", watch=lambda w: getattr(SUMMARIZATION.vectors, w.kind)),
     log:
         RUN.log("summarization/cut_vectors-{kind}"),
     benchmark:
@@ -93,7 +93,7 @@ rule sentence_features:
         features=f"{S}/{{corpus}}/features.parquet",
         resolved=f"{S}/{{corpus}}/resolved.parquet",
     params:
-        **RUN.job("summarization.features:extract"),
+        **RUN.job("summarization.features:extract", watch=lambda w: SETTINGS.liwc),
     log:
         RUN.log("summarization/sentence_features-{corpus}"),
     benchmark:
@@ -204,7 +204,7 @@ rule networks:
     resources:
         mem_mb=1500,
         runtime=20,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:
@@ -312,7 +312,7 @@ rule linking:
     resources:
         mem_mb=1500,
         runtime=5,
-        gpu=1,
+        gpu=GPU,
     conda:
         ENVIRONMENT
     shell:

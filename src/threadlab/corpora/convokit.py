@@ -31,7 +31,8 @@ def read_conversations(source: Path) -> dict[str, Conversation]:
     """The conversations at `source`: a zip, a corpus folder, or a folder that holds either."""
     records = defaultdict(list)
     with utterance_file(source) as (file, _):
-        metas = json.loads((file.parent / "conversations.json").read_bytes())
+        folder: Any = file.parent  # In a folder or in a zip.
+        metas = json.loads((folder / "conversations.json").read_bytes())
         for number, line in enumerate(file.read_bytes().splitlines(), 1):
             if line.strip():
                 try:

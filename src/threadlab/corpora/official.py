@@ -11,6 +11,7 @@ from threadlab.corpora.pins import CONVOKIT_NAMES, read_pins
 from threadlab.corpora.settings import DataSettings
 from threadlab.corpora.staging import Staging
 from threadlab.errors import ThreadlabError
+from threadlab.running.digests import content_digest
 
 
 def pull(corpus: str, data: DataSettings, stamp: Path) -> None:
@@ -43,7 +44,7 @@ def pull(corpus: str, data: DataSettings, stamp: Path) -> None:
         shutil.rmtree(staging.root)
     else:
         staging.finish()
-    stamp.write_text(f"{pin['md5']}\n", encoding="utf-8")
+    stamp.write_text(f"{pin['md5']} {content_digest(target)}\n", encoding="utf-8")
 
 
 def _is_whole(archive: Path) -> bool:

@@ -38,6 +38,8 @@ SIDES = pa.DataFrameSchema(
 
 def check_split(train: pd.DataFrame, test: pd.DataFrame) -> None:
     """Stop if a `group`, or an item's `content`, is in both tables."""
+    if train.empty:
+        raise ThreadlabError("Nothing is left to train on once copies of the test items are out.")
     keys = list(SIDES.columns)
     sides = pd.concat([train[keys].assign(side="train"), test[keys].assign(side="test")])
     validate(SIDES, sides, "The split")

@@ -15,7 +15,15 @@ import yaml
 
 from threadlab.corpora.pins import read_pins
 
-CONFIG = "[core]\nno_scm = true\nanalytics = false\ncheck_update = false\n"
+# DVC merges in the user's global settings. Links into its cache would break when it is deleted.
+CONFIG = """[core]
+no_scm = true
+analytics = false
+check_update = false
+[cache]
+dir = cache
+type = copy
+"""
 
 
 class Staging:

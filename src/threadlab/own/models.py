@@ -36,7 +36,7 @@ def _derailment(
     table = pd.read_parquet(items)
     whole = table[["texts"]].assign(label=np.where(table["derails"], "derails", "civil"))
     prefixes = whole.assign(
-        texts=[[list(own[: n + 1]) for n in range(len(own))] for own in whole["texts"]]
+        texts=whole["texts"].map(lambda own: [list(own[: n + 1]) for n in range(len(own))])
     ).explode("texts")
     prefixes = prefixes.assign(text=prefixes["texts"].map("\n".join)).reset_index(names="row")
     last = prefixes.drop_duplicates("row", keep="last").set_index("row")

@@ -14,12 +14,14 @@ import shutil
 import sys
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from pydantic import validate_call
 
 from threadlab.errors import ThreadlabError
+from threadlab.running.disk import FULL, says_full
 from threadlab.running.locks import gpus, in_use, own_gpu
 from threadlab.running.receipts import job_key, take_over, write_receipt
 
@@ -89,13 +91,16 @@ def main(call: str, described: str, log_file: str) -> int:
             run(name, json.loads(call), context)
     except Exception as error:
         message = str(error)
-        if not isinstance(error, ThreadlabError):
+        if says_full(message):
+            message = FULL
+        elif not isinstance(error, ThreadlabError):
             traceback.print_exc()
             message = f"{name} failed with {type(error).__name__}: {error} (see {log_file})"
         log.error(message)
         # The launcher repeats these at the very end, below Snakemake's own report.
-        (folder / "failures").mkdir(exist_ok=True)
-        (folder / "failures" / name.replace("/", "-")).write_text(message, encoding="utf-8")
+        with suppress(OSError):  # On a full disk, the launcher sees the cause for itself.
+            (folder / "failures").mkdir(exist_ok=True)
+            (folder / "failures" / name.replace("/", "-")).write_text(message, encoding="utf-8")
         return 1
     return 0
 

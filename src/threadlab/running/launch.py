@@ -9,10 +9,12 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from threadlab.errors import ThreadlabError
+from threadlab.running.disk import FULL, is_full, says_full
 from threadlab.running.locks import gpus, in_use
 from threadlab.running.places import RESULTS, WORKFLOW
 from threadlab.running.rules import Run
@@ -21,7 +23,7 @@ from threadlab.settings import SCALES
 RESERVED = (*SCALES, "shared", "reports", "accept")
 DRY_RUN = re.compile(r"--dry-?run|-[pqkFf]*n[a-zA-Z]*")
 # A study's tables, and its figures, are each one output of Snakemake's.
-EXHIBIT = re.compile(r"(.*results/[^/]+/report/(?:tables|figures)/\w+)/[^/]*")
+EXHIBIT = re.compile(r"(.*results/[^/]+/report/(?:tables|figures|own)/\w+)/[^/]*")
 # Lines of Snakemake's that say nothing new. Its own log, under .snakemake/log, has them all.
 CHATTER = re.compile(
     r"Select jobs|Execute \d|Finished jobid|\[\w{3} \w{3} [ \d]\d |Shell command: |$"
@@ -29,50 +31,87 @@ CHATTER = re.compile(
     r"|  (\w+ directory|Config \S+): |Using (shell|workflow)|Assuming|Rules claiming|Conda env"
     r"|RuleException|CalledProcessError|Command 'set -euo pipefail"
 )
-ELSEWHERE = ("--profile", "--executor")
+ELSEWHERE = re.compile(r"--profile|--executor|-e$")
+PROFILES = WORKFLOW / "workflow/profiles"
 
 
 def _runs(arguments: Sequence[str]) -> bool:
     return not any(map(DRY_RUN.fullmatch, arguments))
 
 
+def _elsewhere(arguments: Sequence[str]) -> bool:
+    """Whether a profile or an executor of the user's choice says where jobs run."""
+    return "SNAKEMAKE_PROFILE" in os.environ or any(map(ELSEWHERE.match, arguments))
+
+
+def _spelled_out(arguments: Sequence[str]) -> Iterator[str]:
+    """With a bundled profile's name as its path, and a table's or figure's file as its output."""
+    words = [
+        part for own in arguments for part in re.sub("^--profile=", "--profile\0", own).split("\0")
+    ]
+    for before, own in pairwise(["", *words]):
+        if before == "--profile" and own == "slurm" and not Path(own).is_dir():
+            yield str(PROFILES / own)
+        else:
+            yield found[1] if (found := EXHIBIT.fullmatch(own)) else own
+
+
 @contextmanager
-def snakemake_command(config: dict[str, Any]) -> Iterator[list[str]]:
-    """The command for a run, up to the user's own arguments, which override these."""
+def snakemake_command(config: dict[str, Any], here: bool = True) -> Iterator[list[str]]:
+    """The command for a run, up to the user's own arguments, which override these.
+
+    Only a run `here` gets our profile, since a workflow profile would override the user's.
+    """
     RESULTS.mkdir(exist_ok=True)
     # Under results/, so that jobs on a cluster can read it too.
     with tempfile.NamedTemporaryFile("w", dir=RESULTS, prefix=".run-", suffix=".json") as file:
         json.dump(config, file)
         file.flush()
-        devices = len(gpus())
-        profile = WORKFLOW / "workflow/profiles" / ("gpu" if devices else "cpu")
+        devices = len(gpus()) if here else 0
+        profile = ("--workflow-profile", str(PROFILES / ("gpu" if devices else "cpu")))
         yield [
             *(sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")),
             *("--configfile", file.name),
             *(("--resources", f"gpu={devices}") if devices else ()),
-            *("--workflow-profile", str(profile)),
+            *(profile if here else ("--rerun-incomplete",)),
         ]
 
 
 def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
     """Run Snakemake, and stop with the jobs' own messages if it fails."""
-    run = Run(config)
+    run, runs = Run(config), _runs(arguments)
     run.check_data()
+    if Path(run.folder, "receipts").exists() and not Path(".snakemake/metadata").exists():
+        raise ThreadlabError(
+            f"Without .snakemake/, a change of code or parameters since {run.folder} was made "
+            f"would go unseen. Bring that folder along, or delete {run.folder}."
+        )
+    if runs and is_full(Path.cwd()):
+        raise ThreadlabError(FULL)
     failures = Path(run.folder, "failures")
-    shutil.rmtree(failures, ignore_errors=True)
+    if runs:
+        shutil.rmtree(failures, ignore_errors=True)
     # Jobs announce themselves in a line each; a dry run is all about the detail.
-    quiet = ["--quiet", "rules", "--nolock"] if _runs(arguments) else []
-    arguments = [found[1] if (found := EXHIBIT.fullmatch(own)) else own for own in arguments]
+    quiet = ["--quiet", "rules", "--nolock"] if runs else []
+    full = False
     with (
-        snakemake_command(config) as command,
+        snakemake_command(config | {"checked": True}, not _elsewhere(arguments)) as command,
+        # Snakemake holds the folder too, in case it outlives this process.
+        in_use() as lock,
         subprocess.Popen(
-            [*command, *quiet, *arguments], stderr=subprocess.PIPE, text=True
+            [*command, *quiet, *_spelled_out(arguments)],
+            stderr=subprocess.PIPE,
+            text=True,
+            pass_fds=[lock],
         ) as process,
     ):
         for line in process.stderr or ():
-            if not (quiet and CHATTER.match(line)):
+            full |= says_full(line)
+            if not (quiet and (CHATTER.match(line) or full)):
                 print(line, end="", file=sys.stderr, flush=True)
     if process.returncode:
+        if full or is_full(Path.cwd()):
+            raise ThreadlabError(FULL)
         messages = [file.read_text(encoding="utf-8") for file in sorted(failures.glob("*"))]
         raise ThreadlabError("\n".join(dict.fromkeys(messages)) or "Snakemake stopped; see above.")
 
@@ -84,11 +123,10 @@ def reproduce(scale: str, name: str | None, assignments: list[str], arguments: l
         raise ThreadlabError(
             f"--name takes letters, digits, _, - and ., and none of {', '.join(RESERVED)}."
         )
+    if any(own.startswith("--configfile") for own in arguments):
+        raise ThreadlabError("--configfile would replace the scale and the name: use --set.")
     runs = _runs(arguments)
-    here = (
-        not any(own.startswith(ELSEWHERE) for own in arguments)
-        and "SNAKEMAKE_PROFILE" not in os.environ
-    )
+    here = not _elsewhere(arguments)
     if scale == "paper" and runs and here and arguments != ["data"] and not gpus():
         raise ThreadlabError(
             "The paper scale trains every layer of the encoder, which needs a CUDA GPU, and none "
@@ -96,9 +134,13 @@ def reproduce(scale: str, name: str | None, assignments: list[str], arguments: l
             "shows what the paper scale would do."
         )
     with in_use(first=runs):
+        for left in RESULTS.glob(".run-*.json") if runs else ():  # By a run that was killed.
+            left.unlink()
         run_workflow({"scale": scale, "name": name, "set": assignments}, arguments)
     report = RESULTS / (name or scale) / "report"
     if runs and report.exists():
         page = report / "index.html"
         print(f"The report: {page if page.exists() and not arguments else report}")
+        for own in sorted(report.glob("own/*/report.html")):
+            print(f"The report on {own.parent.name}: {own}")
     return 0

@@ -20,7 +20,7 @@ def _open(name: str) -> IO[str]:
 
 
 @contextmanager
-def in_use(first: bool = False) -> Iterator[None]:
+def in_use(first: bool = False) -> Iterator[int]:
     """Held by a run and by each of its jobs. The `first` holder must find the folder free."""
     with _open("run") as lock:
         if first:
@@ -32,7 +32,7 @@ def in_use(first: bool = False) -> Iterator[None]:
                     "Wait for it or stop it, and run again."
                 ) from None
         fcntl.flock(lock, fcntl.LOCK_SH)
-        yield
+        yield lock.fileno()
 
 
 def gpus() -> list[str]:

@@ -10,7 +10,8 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from threadlab.corpora.pins import CONVOKIT_NAMES, read_origins, read_pins, verify_pulled
-from threadlab.running.digests import content_digest, source_digest
+from threadlab.errors import ThreadlabError
+from threadlab.running.digests import content_digest, signature, source_digest
 from threadlab.running.places import REPORTS, RESULTS, SHARED, own_or_bundled
 from threadlab.settings import PINNED, load_settings
 
@@ -96,10 +97,17 @@ class Run:
             return
         origins = read_origins()
         for corpus in [*PINNED, *CONVOKIT_NAMES]:
-            if not (folder := Path("data", corpus)).exists():
-                (SHARED / "pulled" / corpus).unlink(missing_ok=True)
+            folder, stamp = Path("data", corpus), SHARED / "pulled" / corpus
+            if not folder.exists():
+                stamp.unlink(missing_ok=True)
             elif corpus in origins:
                 verify_pulled(folder, origins[corpus])
+            elif stamp.exists() and content_digest(folder) not in stamp.read_text("utf-8"):
+                raise ThreadlabError(
+                    f"Corpus {corpus}: {folder} has changed since it was pinned. Delete it to go "
+                    f"on with the pinned version, or delete {corpus}.dvc and results/ to pin this "
+                    "one."
+                )
 
     def job(
         self,
@@ -108,14 +116,16 @@ class Run:
         also: Callable[[Any], list[str]] | None = None,
         hints: Mapping[str, Any] | None = None,
         by_code: bool = True,
+        watch: Callable[[Any], str | None] | None = None,
         **arguments: Any,
     ) -> dict[str, Callable[..., str]]:
         """A rule's `params`, for calling `module:function` in threadlab.
 
         The function gets `arguments`, and those of the rule's named inputs, outputs and wildcards
         that it asks for. A callable argument is a function of the wildcards. The job reruns when
-        an argument changes, or the source that it imports, with the modules in `also`. `hints` are
-        arguments that cannot change the result, and so rerun nothing.
+        an argument changes, or the source that it imports, with the modules in `also`, or the
+        user's file that `watch` names. `hints` are arguments that cannot change the result, and so
+        rerun nothing.
         """
 
         def resolved(values: Mapping[str, Any], wildcards: Any) -> Any:
@@ -128,9 +138,12 @@ class Run:
             code = (
                 source_digest(*(f"threadlab.{module}" for module in modules)) if by_code else None
             )
-            return json.dumps(
-                {"function": function, "code": code, "arguments": resolved(arguments, wildcards)}
-            )
+            named = {
+                "function": function,
+                "code": code,
+                "watched": watch and signature(watch(wildcards)),
+            }
+            return json.dumps(named | {"arguments": resolved(arguments, wildcards)})
 
         # Snakemake does not track a parameter that is computed from the input or the output.
         def context(wildcards: Any, input: Any, output: Any, resources: Any) -> str:

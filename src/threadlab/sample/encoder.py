@@ -21,5 +21,5 @@ def build(folder: Path) -> None:
     BertTokenizer(vocab=vocabulary, model_max_length=MAX_TOKENS).save_pretrained(folder)
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
-    config = BertConfig(vocab_size=len(tokens), num_hidden_layers=2, **sizes)
+    config = BertConfig(vocab_size=len(tokens), num_hidden_layers=2, type_vocab_size=1, **sizes)
     BertModel(config).save_pretrained(folder)

@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.agreement.beyond.problem import soft_labels, study_folds
 from threadlab.corpora.splits import Rows
+from threadlab.errors import ThreadlabError
 from threadlab.progress import progress
 from threadlab.stacking.settings import EntailmentSettings, StackingSettings
 from threadlab.stacking.stack import inner_folds
@@ -25,6 +26,8 @@ PAIRS_AT_ONCE = 256
 class CrossEncoder(Encoder):
     def responses(self, quotes: list[str], responses: list[str], quote_tokens: int) -> list[Tensor]:
         """The state of each token of each response, given the start of its quote. Cached."""
+        if self.embeddings.token_type_embeddings.num_embeddings > 1:
+            raise ThreadlabError("The entailment model must be like RoBERTa, with no segment ids.")
         premises = (
             torch.cat([own[:-1][: quote_tokens - 1], own[-1:]])
             for own in self._tokenize(quotes, "start")

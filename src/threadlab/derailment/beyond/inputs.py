@@ -27,7 +27,8 @@ def previous(comments: pd.DataFrame, *keys: str) -> Rows:
     """For each row, the last one before it in its conversation with the same `keys`, or −1."""
     place = pd.Series(np.arange(len(comments)), comments.index)
     before = place.groupby([comments[key] for key in ("conversation_id", *keys)]).shift(1)
-    return np.asarray(before.fillna(-1)).astype(np.intp)
+    found: Rows = before.fillna(-1).to_numpy(np.intp)
+    return found
 
 
 def parents(comments: pd.DataFrame) -> Rows:

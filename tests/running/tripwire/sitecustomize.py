@@ -1,0 +1,18 @@
+"""Kills a whole run at an exact moment. TRIPWIRE is `COUNT PATTERN`, for Python's audit events."""
+
+import os
+import re
+import signal
+import sys
+
+if "threadlab.running.job" in sys.orig_argv:
+    count, _, pattern = os.environ["TRIPWIRE"].partition(" ")
+    seen = []
+
+    def trip(event, arguments):
+        if event in ("os.rename", "socket.connect") and re.search(pattern, f"{event} {arguments}"):
+            seen.append(event)
+            if len(seen) == int(count):
+                os.killpg(0, signal.SIGKILL)
+
+    sys.addaudithook(trip)
