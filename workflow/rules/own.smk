@@ -5,7 +5,7 @@ rule own_model:
     """A user's model on one corpus, under its study's protocol."""
     input:
         file=lambda w: OWN.models[w.model].file,
-        items=lambda w: items(w.study, w.corpus),
+        tested=lambda w: items(w.study, w.corpus),
     output:
         predictions=f"{RUN.folder}/own/{{study}}/{{model}}/{{corpus}}.parquet",
     params:

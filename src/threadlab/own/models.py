@@ -75,11 +75,11 @@ def run(
     model: str,
     corpus: str,
     file: Path,
-    items: Path,
+    tested: Path,
     splits: SplitSettings,
     predictions: Path,
 ) -> None:
     """Job: one model on one corpus, in the experiment `main`."""
-    parts = STUDIES[study](corpus, items, load_model(file), splits)
+    parts = STUDIES[study](corpus, tested, load_model(file), splits)
     named = (own.assign(experiment="main", model=model, seed=0) for own in parts)
     write_predictions(named, study, predictions)

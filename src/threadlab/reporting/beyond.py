@@ -107,12 +107,12 @@ def answer(results: Results, name: str) -> str:
         if own["relation"] == "about" and own["p_for"] <= 0.05:
             verb = "is equivalent"
         elif own["low"] > 0 or own["high"] < 0:
-            verb = "scores above it" if own["low"] > 0 else "scores below it"
+            verb = "scores higher" if own["low"] > 0 else "scores lower"
         else:
-            verb = "cannot be told apart from it"
+            verb = "shows no clear difference"
         places.setdefault(verb, []).append(own["test"])
     said = [f"{verb} on {listing(own)}" for verb, own in places.items()]
-    return "; it ".join(said) or "was not run on any corpus"
+    return ", and ".join(said) or "was not run on any corpus"
 
 
 def facts(results: Results, asked: Sequence[str]) -> dict[str, str]:

@@ -51,7 +51,9 @@
   Nothing in this section bears on a verdict. We fixed a short list of candidates, and in each
   fold `improved` is whichever does best on #fact("beyond_folds") inner folds of the training
   side. A candidate is a stack. Each wide input has a ridge regression of its own, and a linear
-  layer, trained on their out-of-fold scores, combines them. `words` are hashed words and word
+  layer, trained on their out-of-fold scores, combines them.
+
+  `words` are hashed words and word
   pairs, and `vectors` come from a frozen #raw(fact("beyond_encoder")), which reads the first
   #fact("beyond_tokens") tokens. #inputs The package ships the candidate `portable`.
 

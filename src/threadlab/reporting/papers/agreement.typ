@@ -128,7 +128,7 @@ out-of-fold chance of the other one reaches #fact("correction"). Summed over the
 #fact("flipped") labels, of which the posters' stated intent confirms #fact("mended") and refutes
 #fact("spoiled"). Set against a model of the side labels, one trained on the flipped labels
 #answer("corrected"), and one trained without the suspects #answer("pruned"). One trained on the
-stated intent itself, which is the most that correction could give, #answer("stated_intent").
+stated intent itself, which stands for a perfect correction, #answer("stated_intent").
 
 #exhibit("questions")
 
