@@ -22,7 +22,7 @@ from threadlab.applying.summaries import scored_sentences
 from threadlab.cli import main
 from threadlab.running.places import MODELS
 from threadlab.settings import STUDIES, load_settings
-from threadlab.stacking.stored import restore
+from threadlab.stacking.stored import restore, store
 from threadlab.summarization.beyond import inputs as summaries
 from threadlab.summarization.sentences import read_sentences
 
@@ -110,6 +110,16 @@ def test_a_thread_of_one_empty_comment(trained, function):
     rows = function(pd.DataFrame({"text": [""]}), model=trained.folder)
     assert len(rows) == (function is applying.forecast)
     assert "score" in rows
+
+
+@pytest.mark.parametrize(("size", "most"), [(1, 1), (10, 4), (200, 10)])
+def test_a_summary_is_short_even_if_every_sentence_is_over_the_threshold(
+    trained, tmp_path, size, most
+):
+    head = restore(trained.folder / "summarization.safetensors")
+    store(head._replace(threshold=-1), tmp_path / "keen")
+    threads = pd.DataFrame({"text": [f"Route {n} is late." for n in range(size)]})
+    assert len(applying.summarize(threads, model=tmp_path / "keen")) == most
 
 
 def test_a_score_depends_on_no_later_comment_and_no_other_thread(trained):

@@ -11,7 +11,9 @@ from threadlab.errors import ThreadlabError
 from threadlab.summarization.beyond.inputs import arrange, describe, importance
 from threadlab.text.tokens import sentences
 
-MOST_SENTENCES = 10  # The model calls about two in five important, which is no summary of many.
+# The model calls most of a short thread important, and too many sentences of a long one.
+MOST_SHARE = 0.4
+MOST_SENTENCES = 10
 COLUMNS = ["conversation_id", "id", "speaker", "text", "score"]
 
 log = logging.getLogger("threadlab")
@@ -30,7 +32,7 @@ def scored_sentences(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
         return rows.assign(score=0.0, above=False)
     # Users' ids may recur in another conversation; the records' numbers do not.
     numbered = rows.assign(id=rows.index.astype(str)).reset_index(drop=True)
-    numbered["speaker"] = "named " + numbered["speaker"]
+    numbered["speaker"] = "named " + numbered["speaker"].str.normalize("NFKC").str.casefold()
     data = describe(numbered, models.vectors(head, list(rows["text"])))
     scores = importance(head.stack.logits(data, arrange))
     return rows.assign(score=scores, above=scores > (head.threshold or 0))
@@ -38,7 +40,7 @@ def scored_sentences(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
 
 def summarize(comments: pd.DataFrame, models: Models, length: int | None = None) -> pd.DataFrame:
     """In reading order, with no sentence twice: the `length` best, or else those that the model
-    calls important, from one to `MOST_SENTENCES`.
+    calls important, at least one, and at most `MOST_SHARE` of all and `MOST_SENTENCES`.
     """
     if length is not None and length < 1:
         raise ThreadlabError("The number of sentences must be at least 1.")
@@ -47,7 +49,9 @@ def summarize(comments: pd.DataFrame, models: Models, length: int | None = None)
     ranked = ranked.assign(said=ranked["text"].map(normalise))
     ranked = ranked.drop_duplicates(["conversation_id", "said"])
     rank = ranked.groupby("conversation_id").cumcount()
-    chosen = rank < length if length else (rank == 0) | ranked["above"] & (rank < MOST_SENTENCES)
+    sizes = ranked.groupby("conversation_id")["score"].transform("size")
+    most = (MOST_SHARE * sizes).clip(upper=MOST_SENTENCES)
+    chosen = rank < length if length else (rank == 0) | ranked["above"] & (rank < most)
     if silent := comments["conversation_id"].nunique() - rows["conversation_id"].nunique():
         log.info(f"Conversations with no sentence to choose: {silent:,}.")
     return ranked[chosen].sort_index().set_index("number").rename_axis(None)[COLUMNS]

@@ -19,7 +19,7 @@ JSON_SUFFIXES = (".jsonl", ".ndjson", ".json", ".jsonlines")
 class Records(NamedTuple):
     source: str
     unit: str
-    """What a number counts: `line` or `row`."""
+    """What a number counts: `line`, `row` or `element`."""
     rows: dict[int, dict[str, str]]
     """By number. Every value is text, and an absent one is empty."""
 
@@ -59,24 +59,44 @@ def from_frame(frame: pd.DataFrame, required: Collection[str]) -> Records:
     return _named(Records("The table", "row", dict(enumerate(rows))), required)
 
 
+def _parse(text: str | bytes) -> Any:
+    """A number stays as it was written, since it may be an id."""
+    return json.loads(text, parse_int=str, parse_float=str, strict=False)
+
+
+def _add(records: Records, number: int, found: Any) -> None:
+    if not isinstance(found, dict):
+        raise records.fault(number, "not an object, as each comment must be.")
+    row = {column_name(key): value for key, value in found.items()}
+    if isinstance(row.get("text"), dict | list):
+        raise records.fault(number, "text must be a string.")
+    records.rows[number] = {key: _text(value) for key, value in row.items()}
+
+
 def _json_lines(source: str, lines: Iterable[str | bytes]) -> Records:
     records = Records(source, "line", {})
     for number, line in enumerate(lines, 1):
         if line.strip():
             try:
-                # A number stays as it was written, since it may be an id.
-                found = json.loads(line, parse_int=str, parse_float=str, strict=False)
+                _add(records, number, _parse(line))
             except (ValueError, RecursionError) as error:
                 reason = getattr(error, "msg", type(error).__name__)
                 raise records.fault(
                     number, f"not JSON ({reason}). JSON Lines has one whole object on each line."
                 ) from error
-            if not isinstance(found, dict):
-                raise records.fault(number, "not an object. JSON Lines has one on each line.")
-            row = {column_name(key): value for key, value in found.items()}
-            if isinstance(row.get("text"), dict | list):
-                raise records.fault(number, "text must be a string.")
-            records.rows[number] = {key: _text(value) for key, value in row.items()}
+    return records
+
+
+def _json(source: str, text: str) -> Records:
+    """JSON Lines, or one array."""
+    if not text.lstrip().startswith("["):
+        return _json_lines(source, text.split("\n"))
+    records = Records(source, "element", {})
+    try:
+        for number, found in enumerate(_parse(text), 1):
+            _add(records, number, found)
+    except (ValueError, RecursionError) as error:
+        raise ThreadlabError(f"{source} is not JSON: {error}.") from error
     return records
 
 
@@ -99,7 +119,7 @@ def from_file(path: Path, required: Collection[str]) -> Records:
             return _named(records, required)
         _refuse_large(path, path.stat().st_size)
         if path.suffix.lower() in JSON_SUFFIXES:
-            return _named(_json_lines(str(path), read_text(path).split("\n")), required)
+            return _named(_json(str(path), read_text(path)), required)
         return Records(str(path), "line", read_rows(path, required))
     except OSError as error:
         raise ThreadlabError(f"Cannot read {path}: {error.strerror}.") from error

@@ -13,6 +13,8 @@ from threadlab.errors import ThreadlabError
 COLUMNS = ["conversation_id", "id", "reply_to", "speaker", "text", "timestamp"]
 COMMENT_CHARACTERS = 200_000  # Five times what Reddit allows in a post.
 THREAD_COMMENTS = 250_000
+# How exports say that there is no parent, unless a comment has such an id.
+NO_PARENT = ("", "na", "n/a", "nan", "null", "none", "\\n", "-", "0", "-1")
 
 log = logging.getLogger("threadlab")
 
@@ -99,7 +101,8 @@ def read_threads(records: Records, labels: Collection[str] = ()) -> pd.DataFrame
     parents = {own: parent for own, parent in found.items() if own != parent}
     table = table.loc[_parents_first(records, list(table.index), parents)]
     table["parent"] = pd.Series(parents, dtype="Int64")
-    named = table["reply_to"].where((table["reply_to"] != "") & ~table.index.isin(found))
+    blank = table["reply_to"].str.casefold().isin(NO_PARENT)
+    named = table["reply_to"].where(~blank & ~table.index.isin(found))
     if named.notna().any():
         log.info(f"Replies to a comment that is not in their conversation: {named.count():,}.")
     if own := len(found) - len(parents):
