@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import shutil
 import signal
@@ -81,7 +82,9 @@ def test_a_run_killed_while_encoding_and_while_training_ends_like_any_other(chec
 
 def test_a_run_killed_while_pulling_goes_on_from_there(checkout, server, raw, tables, tmp_path):
     name = CONVOKIT_NAMES["cga_cmv"]
-    content = Path(shutil.make_archive(tmp_path / name, "zip", raw("cga_cmv"))).read_bytes()
+    corpus = shutil.copytree(raw("cga_cmv"), tmp_path / "corpus")
+    (corpus / "ballast").write_bytes(random.Random(0).randbytes(400_000))  # Several chunks.
+    content = Path(shutil.make_archive(tmp_path / name, "zip", corpus)).read_bytes()
     address = f"/{name}/{name}.zip"
     server.files[address], server.faults[address] = content, ["cut"]
     changes = [f"data.convokit_url={server.data.convokit_url}", "data.pause=0"]

@@ -107,7 +107,7 @@ class, @heaviest lists what the model leans on, and @mistakes where it is surest
   `opening` is the response's first words, and `form` the length, tone, cue terms and overlap of
   the two texts. `thread` is the pair's place and how often its speakers answer each other, and
   `speakers` the scores of their other pairs in the discussion; both look at the whole thread, but
-  at no label. `entailment` is an attention head that we train over the lower layers of a frozen
+  at no label. `entailment` is an attention head that we train over the first layers of a frozen
   #raw(fact("entailment")), which reads quote and response together; it runs on the rated spans
   alone, and fine-tuning those layers in every fold would not fit a CPU run. `elsewhere` adds a twin of each regression that is trained on
   the other corpora, less the shared pairs. Where there are ratings, the regressions learn them as
