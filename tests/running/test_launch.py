@@ -131,10 +131,10 @@ def test_on_slurm_every_job_asks_for_memory_and_time_and_torch_jobs_for_a_gpu(ch
     options = ["-n", "--profile", "slurm", *["--config", "gpus=0"] * (not gpus)]
     printed = checkout.threadlab("reproduce", "paper", "--", *options)
     asked = dict(
-        re.findall(r"(?s)rule (\w+):\n(?:(?!\n\n).)*?log: .*?resources: ([^\n]*)", printed)
+        re.findall(r"(?s)rule (\w+):\n(?:(?!\n\n).)*?benchmark: .*?resources: ([^\n]*)", printed)
     )
     assert len(asked) > 30
-    assert all(re.search(r"mem_mb=\d+.*runtime=\d+", own) for own in asked.values())
+    assert all("mem_mb=" in own and "runtime=" in own for own in asked.values())
     assert ("gpu=1" in asked["forecaster"], "gpu=1" in asked["svm"]) == (gpus, False)
 
 

@@ -9,10 +9,16 @@ checkout=$PWD
 
 work=$(mktemp -d)
 chmod 755 "$work"
-trap 'scancel --me || true; kill $(jobs -p) 2>/dev/null; wait' EXIT
-mkdir "$work"/{state,spool,run}
+mkdir "$work"/{bin,state,spool,run}
 # Before any Slurm command: without a configuration, a client searches the network for one.
+# Snakemake's executor clears SLURM_CONF before it calls srun, so each client gets a wrapper.
 export SLURM_CONF=$work/slurm.conf
+for client in sacct sacctmgr sbatch scancel scontrol sinfo squeue srun; do
+    printf '#!/usr/bin/env bash\nSLURM_CONF=%q exec %q "$@"\n' "$SLURM_CONF" "$(command -v $client)" \
+        >"$work/bin/$client"
+    chmod +x "$work/bin/$client"
+done
+export PATH=$work/bin:$PATH
 cat >"$SLURM_CONF" <<CONF
 ClusterName=threadlab
 SlurmctldHost=localhost(127.0.0.1)
@@ -35,6 +41,7 @@ SlurmdPidFile=$work/slurmd.pid
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=10000
 PartitionName=all Nodes=localhost Default=YES
 CONF
+trap 'scancel --me || true; kill $(jobs -p) 2>/dev/null; wait' EXIT
 mungekey --create --keyfile="$work/munge.key"
 munged --foreground --force --key-file="$work/munge.key" --socket="$work/munge.socket" \
     --pid-file="$work/munged.pid" --seed-file="$work/munged.seed" >"$work/munged.log" 2>&1 &
