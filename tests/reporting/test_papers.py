@@ -70,6 +70,16 @@ def test_the_readme_shows_the_committed_verdicts_and_figure(root):
     assert (root / figure).exists()
 
 
+def test_the_readme_shows_the_committed_scores_beyond_the_studies(root):
+    tables = pd.concat(map(pd.read_csv, root.glob("reports/tables/*/improved.csv")))
+    expected = {
+        (row["Corpus"], f"{row['Its score']:.3f}", f"{row['improved']:.3f}", row["Target"])
+        for row in tables.query("Target != 'none'").to_dict("records")
+    }
+    row = r"\| (\w+) \| [\w ]+ \| (0\S+) \| (0\S+) \| ([^|]+) \|"
+    assert set(re.findall(row, (root / "README.md").read_text())) == expected
+
+
 HOSTILE = '=1+1 #panic("x") <b>&amp; $a_b$ \\input{x} 100% @ref *[y]*'
 TABLE = Table(
     "t", HOSTILE, ["Name", "Score"], [[HOSTILE, Number(-0.25, -0.5, 0, 0.71)], ["-", Absent()]]

@@ -37,7 +37,7 @@ def overview(claims: pd.DataFrame) -> Table:
 
 
 def _by_claim(claims: pd.DataFrame) -> list[tuple[str, dict[str, list[str]]]]:
-    groups = claims.groupby(claims["id"].str.partition("/")[0], sort=False)
+    groups = wording.by_claim(claims)
     return [(f"{name}. {rows['claim'].iloc[0]}", wording.by_verdict(rows)) for name, rows in groups]
 
 

@@ -27,10 +27,9 @@ def write_exhibit(exhibit: Exhibit, tables: Path, figures: Path) -> dict[str, An
 
 
 def _claims(results: Results) -> list[dict[str, str]]:
-    by_claim = results.claims.groupby(results.claims["id"].str.partition("/")[0], sort=False)
     return [
-        {"id": str(name), "claim": rows["claim"].iloc[0], "finding": wording.finding(rows)}
-        for name, rows in by_claim
+        {"id": name, "claim": rows["claim"].iloc[0], "finding": wording.finding(rows)}
+        for name, rows in wording.by_claim(results.claims)
     ]
 
 

@@ -36,6 +36,12 @@ def tally(claims: pd.DataFrame) -> str:
     return f"of {len(claims)} tests of a claim on a corpus, {listing(parts)}"
 
 
+def by_claim(claims: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    """Each claim's id, with its row for every corpus."""
+    names = claims["id"].str.partition("/")[0]
+    return [(str(name), rows) for name, rows in claims.groupby(names, sort=False)]
+
+
 def by_verdict(rows: pd.DataFrame) -> dict[str, list[str]]:
     """The corpora of one claim, by verdict."""
     places = rows["id"].str.partition("/")[2].str.replace("/two_way", " (two-way)")
