@@ -6,7 +6,6 @@ The comments are those of the IAC forum, in their threads, each cut at WORDS wor
 checkout, after `./reproduce -- data`.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -18,15 +17,21 @@ from timing import RUN, say_machine, timed
 
 from threadlab.cli import APPLYING
 
+# The kernel's own mark of the peak. `ru_maxrss` would start from that of this process.
+MEASURED = """import sys
+from threadlab.cli import main
+assert main() == 0
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
 
 def run(command: str, file: Path) -> float:
     """Peak memory in GiB, on Linux."""
     output = file.with_suffix(".html" if command == "analyze" else ".jsonl")
-    words = [sys.executable, "-m", "threadlab", command, str(file), "-o", str(output)]
-    _, status, usage = os.wait4(subprocess.Popen(words, stderr=subprocess.DEVNULL).pid, 0)
-    assert status == 0
+    words = [sys.executable, "-c", MEASURED, command, str(file), "-o", str(output)]
+    peak = subprocess.run(words, capture_output=True, check=True).stdout
     assert output.stat().st_size
-    return usage.ru_maxrss / 2**20
+    return int(peak) / 2**20
 
 
 if __name__ == "__main__":

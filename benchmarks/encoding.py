@@ -77,17 +77,18 @@ if __name__ == "__main__":
     table = pd.read_parquet(TEST / "conversations.parquet")["texts"].map(list)
     texts, some = flatten(list(table))[:COMMENTS], list(table.sample(CONVERSATIONS, random_state=0))
     fast = pick_dtype("auto", pick_device()) == torch.bfloat16
-    tolerances = {"fp32": 1e-3} | ({"bf16": 0.1} if fast else {})
+    tolerances = {"fp32": (1e-3, 1e-4)} | ({"bf16": (0.1, 0.02)} if fast else {})
     plain = Plain(recipe.encoder)
     plain.batch(texts[:2])
     peers = {
         "encoding": timed(partial(plain.vectors, texts)),
         "prefixes": timed(lambda: torch.tensor(plain.prefixes(model, some))),
     }
-    for precision, tolerance in tolerances.items():
+    for precision, allowed in tolerances.items():
         settings = recipe.encoder.model_copy(update={"precision": precision})
         works = partial(vectors, settings, texts), partial(prefixes, settings, model, some)
-        for work, (name, (expected, theirs)) in zip(works, peers.items(), strict=True):
+        for work, name, tolerance in zip(works, peers, allowed, strict=True):
+            expected, theirs = peers[name]
             found, ours = timed(work)
             gap = float((found - expected).abs().max())
             say(f"{name}, {precision}", ours, theirs, f"the largest difference is {gap:.1g}")

@@ -41,7 +41,7 @@ if __name__ == "__main__":
     tokens = thread()
     assert len(tokens) == SENTENCES
     for ranker, peer in PEERS.items():
-        scores, ours = timed(partial(ranker, tokens), repeats=3)
+        scores, ours = timed(partial(ranker, tokens))
         expected, theirs = timed(partial(by_sumy, peer, tokens))
         chosen = np.argsort(-scores, kind="stable")[:SUMMARY]
         same = len(set(chosen).intersection(expected))

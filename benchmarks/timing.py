@@ -14,14 +14,10 @@ RUN = Path("results/cpu")
 SETTINGS = load_settings(Path("params.yaml"), "cpu")
 
 
-def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:
-    """The result, and the least of `repeats` wall-clock times in seconds."""
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - started)
-    return result, min(times)
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    """The result, and the wall-clock time in seconds."""
+    started = time.perf_counter()
+    return work(), time.perf_counter() - started
 
 
 def say_machine() -> None:

@@ -108,6 +108,7 @@ def test_a_column_that_may_have_been_meant_is_named(read, caplog):
         ["1/2/2024 10:00", "1/2/2024 8:00", "1/2/2024 9:00"],
         ["1 Feb 2024", "Jan 2, 2024", "3 January 2024 09:00"],
         ["5", "1", ""],
+        ["2024-01-02", "2024-01-01", "NA"],
         ["1/13/01", "12/31/99", "1/1/00"],
         ["09:00, 6 May 2020 (UTC)", "12:30, 5 May 2020 (UTC)", "13:30, 5 May 2020 (UTC)"],
         [f"Mon Jan 01 2024 10:00:00 GMT{zone} (Some Time)" for zone in ("-0500", "+0100", "+0000")],
@@ -134,7 +135,10 @@ def test_timestamps_give_the_order_and_the_default_links(read, times):
         ("a.csv", "id,reply_to,text\n0,1,x\n1,2,x\n2,1,y\n", "line 3: reply_to makes a cycle"),
         ("a.csv", "id,text\n1,x\n,y\n", "line 3: id is empty"),
         ("a.csv", 'id,text\n1,"x\n2,y\n', "line 2: a quotation mark"),
-        ("a.csv", "timestamp,text\n1/2/2024,x\n2/1/2024,y\n", "line 2: .* day or the month"),
+        ("a.csv", "timestamp,text\n1/2/2024,x\n2/1/2024,y\n", "line 2: .* the day, the month"),
+        ("a.csv", "timestamp,text\n23-12-30,x\n24-02-01,y\n", "line 2: .* or the year"),
+        ("a.csv", "timestamp,text\nDec 31 23:00,x\nJan 1 01:00,y\n", "line 2: .* is no date"),
+        ("a.csv", 'timestamp,text\n999,x\n"1,001",y\n', "line 3: .* may not be decimal"),
         ("a.csv", "timestamp,text\n2024-01-01,x\nsoon,y\n", "line 3: the timestamp 'soon'"),
         ("a.csv", "timestamp,text\n1.7E+12,x\n", "line 2: a spreadsheet has cut"),
         ("a.jsonl", '{"text": "x"}\n{"text": \n', "line 2: not JSON"),
@@ -180,6 +184,13 @@ def test_convokit_as_a_folder_a_zip_and_in_the_older_layout(tmp_path):
     with zipfile.ZipFile(tmp_path / "older.zip", "w") as members:
         members.writestr("utterances.jsonl", older.replace('"speaker"', '"user"'))
     assert shown(read_threads(from_file(tmp_path / "older.zip", ["text"]))) == shown(table)
+
+
+def test_convokit_labels_come_from_meta(tmp_path):
+    line = {"id": "a", "text": "x", "meta": {"Label": "agree", "text": "other", "parsed": [1]}}
+    (tmp_path / "utterances.jsonl").write_text(json.dumps(line))
+    table = read_threads(from_file(tmp_path, ["text", "label"]), ["label"])
+    assert table[["text", "label"]].to_numpy().tolist() == [["x", "agree"]]
 
 
 def test_a_frame_whose_links_pandas_made_floats():

@@ -11,6 +11,7 @@ from threadlab.derailment.early_warning import by_comments_seen, timing
 from threadlab.derailment.plan import CORPORA
 from threadlab.derailment.protocols import folds, raise_alarms
 from threadlab.derailment.respacing import respace
+from threadlab.errors import ThreadlabError
 
 
 @pytest.mark.parametrize("test", CORPORA)
@@ -152,3 +153,10 @@ def test_comments_seen_follow_one_set_of_conversations():
         "seen_3": last,
         "seen_most": last,
     }
+
+
+def test_an_outcome_too_rare_to_validate_on_is_refused(params):
+    names = list(map(str, range(100)))
+    table = pd.DataFrame({"item": names, "group": names, "content": names, "part": "folds"})
+    with pytest.raises(ThreadlabError, match="only one outcome"):
+        list(folds(table.assign(derails=table.index < 2), params.splits))

@@ -1,5 +1,6 @@
 """Whole runs that are killed, starved or damaged. Every checkout's path has a space in it."""
 
+import fcntl
 import json
 import os
 import random
@@ -8,7 +9,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -97,6 +97,12 @@ def test_a_run_killed_while_pulling_goes_on_from_there(checkout, server, raw, ta
     assert content_digest(checkout.path / command[-1]) == content_digest(tables("cga_cmv"))
 
 
+def test_a_job_that_is_killed_alone_is_reported(checkout):
+    tripwire = {"path": Path(__file__).parent / "tripwire", "TRIPWIRE": "1 os.rename", "ALONE": "1"}
+    process = checkout.start("reproduce", "sample", "--", "results/sample/raw/bc3", **tripwire)
+    assert process.communicate()[0].splitlines()[-1].startswith("threadlab: A job was killed")
+
+
 def test_a_full_disk_and_a_damaged_cache_cost_no_result(calm):
     before, vectors = made(calm), f"{FOLDER}/comments.safetensors"
     first, second, third, *_ = sorted(
@@ -150,7 +156,8 @@ def test_a_second_run_is_refused_even_after_the_first_ones_launcher_has_died(che
     finally:
         os.killpg(first.pid, signal.SIGKILL)
         first.stdout.close()
-    time.sleep(0.2)
+    with (checkout.path / "results/shared/locks/run").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Until the system has cleared the killed away.
     checkout.threadlab(*command)
     assert not list(checkout.path.glob("results/.run-*"))
 
@@ -162,6 +169,7 @@ import torch
 from threadlab.text.tensor_cache import TensorCache
 cache = TensorCache(Path(sys.argv[1]))
 keys = [str(n) for n in range(60)]
+print(flush=True)
 input()
 for key in np.random.default_rng(int(sys.argv[2])).permutation(keys).tolist():
     cache.put({key: torch.full((5000,), int(key))})
@@ -172,9 +180,14 @@ for key in np.random.default_rng(int(sys.argv[2])).permutation(keys).tolist():
 
 def test_concurrent_jobs_share_a_cache(tmp_path):
     jobs = [
-        subprocess.Popen([sys.executable, "-c", SHARING, tmp_path, seed], stdin=subprocess.PIPE)
+        subprocess.Popen(
+            [sys.executable, "-c", SHARING, tmp_path, seed],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
         for seed in "01"
     ]
+    assert [job.stdout.readline() for job in jobs] == [b"\n"] * 2
     for job in jobs:
         job.stdin.write(b"\n")
         job.stdin.close()

@@ -69,6 +69,13 @@ def test_each_job_gets_a_device_of_its_own():
             assert (third, none) == ("1", "")
 
 
+def test_slurm_jobs_do_not_wait_for_each_others_card_0(monkeypatch):
+    monkeypatch.setenv("SLURM_JOB_ID", "1")
+    with locks.own_gpu(["0"]) as device:
+        assert device == "0"
+        assert not Path("results/shared/locks").exists()
+
+
 def test_work_is_taken_over_only_if_its_inputs_and_outputs_are_unchanged(tmp_path):
     for run, content in (("a", "same"), ("b", "same"), ("c", "other")):
         (tmp_path / run).mkdir()
@@ -166,6 +173,7 @@ def test_an_official_corpus_that_has_changed_stops_any_later_run(capsys):
 
 def test_results_without_snakemakes_records_are_not_trusted(capsys):
     Path("results/sample/receipts").mkdir(parents=True)
+    Path(".snakemake/metadata").mkdir(parents=True)  # As any other run would make it anew.
     assert main(["reproduce", "sample"]) == 1
     assert "would go unseen" in capsys.readouterr().err
 

@@ -11,6 +11,7 @@ QUOTATION = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 NESTING = 5
+QUOTE_CHARACTERS = 2000  # No model reads more of a quote, and one long post may have many replies.
 DELETED = re.compile(r"\[(?:deleted|removed)(?: by [\w ]+)?\]", re.IGNORECASE)
 
 
@@ -35,5 +36,5 @@ def with_parts(comments: pd.DataFrame) -> pd.DataFrame:
     That is what it quotes, or else its parent's own words.
     """
     parts = pd.DataFrame(map(split_quotations, comments["text"]), comments.index, ["own", "quoted"])
-    parents = comments["parent"].map(parts["own"].to_dict()).fillna("")
+    parents = comments["parent"].map(parts["own"].str[:QUOTE_CHARACTERS].to_dict()).fillna("")
     return comments.join(parts).assign(quote=parts["quoted"].where(parts["quoted"] != "", parents))

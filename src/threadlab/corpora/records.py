@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from threadlab.corpora.convokit import OLDER_NAMES, utterance_file
-from threadlab.corpora.spreadsheet import column_name, read_rows, read_text
+from threadlab.corpora.spreadsheet import KNOWN, column_name, read_rows, read_text
 from threadlab.errors import ThreadlabError
 
 FILE_BYTES = 2**30
+ABSENT = ("", "na", "n/a", "nan", "nat", "null", "none", "\\n", "-")  # As exports write no value.
 IDS = ("conversation_id", "id", "reply_to")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json", ".jsonlines")
 
@@ -68,9 +69,12 @@ def _add(records: Records, number: int, found: Any) -> None:
     if not isinstance(found, dict):
         raise records.fault(number, "not an object, as each comment must be.")
     row = {column_name(key): value for key, value in found.items()}
-    if isinstance(row.get("text"), dict | list):
-        raise records.fault(number, "text must be a string.")
-    records.rows[number] = {key: _text(value) for key, value in row.items()}
+    if isinstance(meta := row.get("meta"), dict):  # Where ConvoKit keeps labels.
+        row = {column_name(k): v for k, v in meta.items() if column_name(k) not in KNOWN} | row
+    flat = {key: value for key, value in row.items() if not isinstance(value, dict | list)}
+    if nested := KNOWN.intersection(row).difference(flat):
+        raise records.fault(number, f"{min(nested)} must be a string.")
+    records.rows[number] = {key: _text(value) for key, value in flat.items()}
 
 
 def _json_lines(source: str, lines: Iterable[str | bytes]) -> Records:
@@ -113,9 +117,11 @@ def from_file(path: Path, required: Collection[str]) -> Records:
                 _refuse_large(path, size)
                 records = _json_lines(f"{path} (utterances.jsonl)", lines)
             for row in records.rows.values():
-                row.pop("meta", None)
-                row.pop("vectors", None)
-                row |= {new: row.pop(old) for old, new in OLDER_NAMES.items() if old in row}
+                row |= {
+                    new: row.pop(old)
+                    for old, new in OLDER_NAMES.items()
+                    if old in row and new not in row
+                }
             return _named(records, required)
         _refuse_large(path, path.stat().st_size)
         if path.suffix.lower() in JSON_SUFFIXES:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from threadlab.corpora.records import Records
+from threadlab.corpora.records import ABSENT, Records
 from threadlab.corpora.times import read_times
 from threadlab.errors import ThreadlabError
 
@@ -14,7 +14,7 @@ COLUMNS = ["conversation_id", "id", "reply_to", "speaker", "text", "timestamp"]
 COMMENT_CHARACTERS = 200_000  # Five times what Reddit allows in a post.
 THREAD_COMMENTS = 250_000
 # How exports say that there is no parent, unless a comment has such an id.
-NO_PARENT = ("", "na", "n/a", "nan", "null", "none", "\\n", "-", "0", "-1")
+NO_PARENT = (*ABSENT, "0", "-1")
 
 log = logging.getLogger("threadlab")
 
@@ -48,7 +48,7 @@ def _table(records: Records, labels: Collection[str]) -> pd.DataFrame:
 def _in_time_order(records: Records, table: pd.DataFrame) -> pd.DataFrame:
     """Conversations stay in the order in which they first occur."""
     keys = pd.DataFrame({"conversation": pd.factorize(table["conversation_id"])[0]}, table.index)
-    if "timestamp" in table and (table["timestamp"] != "").any():
+    if "timestamp" in table and not table["timestamp"].str.casefold().isin(ABSENT).all():
         times = read_times(records, table["timestamp"], table["conversation_id"])
         if blank := times.isna().sum():
             log.info(f"With no timestamp, and kept after the row above: {blank:,}.")

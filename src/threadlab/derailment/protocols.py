@@ -17,6 +17,7 @@ from threadlab.corpora.splits import (
     training_side,
 )
 from threadlab.derailment.plan import training_corpus
+from threadlab.errors import ThreadlabError
 from threadlab.threshold import accuracy, best_threshold
 
 Scores = list[npt.NDArray[np.float64]]
@@ -33,7 +34,7 @@ class Fold(NamedTuple):
     test: Rows
 
 
-def folds(conversations: pd.DataFrame, splits: SplitSettings) -> Iterator[Fold]:
+def _cut(conversations: pd.DataFrame, splits: SplitSettings) -> Iterator[Fold]:
     """Cross-validation, or the one given split; validation data comes from the training side."""
     part = conversations["part"].to_numpy()
     if (part == "folds").all():
@@ -49,6 +50,19 @@ def folds(conversations: pd.DataFrame, splits: SplitSettings) -> Iterator[Fold]:
         yield Fold(0, fit, validation, test)
     else:
         yield Fold(0, *hold_out(conversations, train, splits), test)
+
+
+def folds(conversations: pd.DataFrame, splits: SplitSettings) -> Iterator[Fold]:
+    """The folds of a test, each of which can fit a model and choose its threshold."""
+    for fold in _cut(conversations, splits):
+        if any(
+            conversations["derails"].iloc[own].nunique() < 2 for own in (fold.fit, fold.validation)
+        ):
+            raise ThreadlabError(
+                f"Fold {fold.number} has only one outcome to train or validate on. Add "
+                "conversations of the rarer outcome: about thirty are needed."
+            )
+        yield fold
 
 
 def peaks(scores: Scores) -> npt.NDArray[np.float64]:

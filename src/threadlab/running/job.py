@@ -23,6 +23,7 @@ from pydantic import validate_call
 from threadlab.errors import ThreadlabError
 from threadlab.running.disk import FULL, says_full
 from threadlab.running.locks import gpus, in_use, own_gpu
+from threadlab.running.places import KNOWN_RUNS
 from threadlab.running.receipts import job_key, take_over, write_receipt
 
 log = logging.getLogger("threadlab")
@@ -67,6 +68,7 @@ def run(name: str, call: dict[str, Any], context: dict[str, Any]) -> None:
     for label, path in final.items():
         shutil.rmtree(path, ignore_errors=True)
         staged[label].replace(path)
+    (KNOWN_RUNS / folder.name).mkdir(parents=True, exist_ok=True)
     write_receipt(folder / "receipts" / f"{name}.json", key, final)
     shutil.rmtree(scratch.parent)
     log.info(f"the same as in {base}" if reused else f"done in {time.monotonic() - started:.0f} s")

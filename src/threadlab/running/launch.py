@@ -16,7 +16,7 @@ from typing import Any
 from threadlab.errors import ThreadlabError
 from threadlab.running.disk import FULL, is_full, says_full
 from threadlab.running.locks import gpus, in_use
-from threadlab.running.places import RESULTS, WORKFLOW
+from threadlab.running.places import KNOWN_RUNS, RESULTS, WORKFLOW
 from threadlab.running.rules import Run
 from threadlab.settings import SCALES
 
@@ -31,6 +31,7 @@ CHATTER = re.compile(
     r"|  (\w+ directory|Config \S+): |Using (shell|workflow)|Assuming|Rules claiming|Conda env"
     r"|RuleException|CalledProcessError|Command 'set -euo pipefail"
 )
+KILLED = re.compile(r"exit status 137|Signals\.SIGKILL")
 ELSEWHERE = re.compile(r"--profile|--executor|-e$")
 PROFILES = WORKFLOW / "workflow/profiles"
 
@@ -81,7 +82,7 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
     """Run Snakemake, and stop with the jobs' own messages if it fails."""
     run, runs = Run(config), _runs(arguments)
     run.check_data()
-    if Path(run.folder, "receipts").exists() and not Path(".snakemake/metadata").exists():
+    if Path(run.folder, "receipts").exists() and not (KNOWN_RUNS / run.name).exists():
         raise ThreadlabError(
             f"Without .snakemake/, a change of code or parameters since {run.folder} was made "
             f"would go unseen. Bring that folder along, or delete {run.folder}."
@@ -93,7 +94,7 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
         shutil.rmtree(failures, ignore_errors=True)
     # Jobs announce themselves in a line each; a dry run is all about the detail.
     quiet = ["--quiet", "rules", "--nolock"] if runs else []
-    full = False
+    full = killed = False
     with (
         snakemake_command(config | {"checked": True}, not _elsewhere(arguments)) as command,
         # Snakemake holds the folder too, in case it outlives this process.
@@ -107,12 +108,14 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
     ):
         for line in process.stderr or ():
             full |= says_full(line)
+            killed |= bool(KILLED.search(line))
             if not (quiet and (CHATTER.match(line) or full)):
                 print(line, end="", file=sys.stderr, flush=True)
     if process.returncode:
         if full or is_full(Path.cwd()):
             raise ThreadlabError(FULL)
         messages = [file.read_text(encoding="utf-8") for file in sorted(failures.glob("*"))]
+        messages += ["A job was killed, perhaps for lack of memory: try `-- --cores 1`."] * killed
         raise ThreadlabError("\n".join(dict.fromkeys(messages)) or "Snakemake stopped; see above.")
 
 

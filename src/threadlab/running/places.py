@@ -8,6 +8,7 @@ WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAG
 MODELS = PACKAGE / "applying/models"
 RESULTS = Path("results")
 SHARED = RESULTS / "shared"
+KNOWN_RUNS = Path(".snakemake/threadlab")  # Lost together with Snakemake's records of a run.
 REPORTS = Path("reports")
 
 

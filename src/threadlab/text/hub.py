@@ -6,6 +6,7 @@ from huggingface_hub import snapshot_download
 
 from threadlab.errors import ThreadlabError
 from threadlab.running.digests import content_digest
+from threadlab.running.disk import FULL, says_full
 
 
 def locate(name: str, revision: str | None) -> Path:
@@ -20,6 +21,8 @@ def locate(name: str, revision: str | None) -> Path:
         patterns = ["*.json", "*.txt", "*.model", "model.safetensors"]
         return Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
     except Exception as error:  # The client raises its own errors, the HTTP library's and OSError.
+        if says_full(str(error)):
+            raise ThreadlabError(FULL) from error
         raise ThreadlabError(
             f"Cannot get the encoder {name} from the Hugging Face hub ({type(error).__name__}). "
             "Check its name, its revision and the connection, or name a folder in params.yaml."

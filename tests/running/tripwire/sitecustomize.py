@@ -1,4 +1,4 @@
-"""Kills a whole run at an exact moment. TRIPWIRE is `COUNT PATTERN`, for Python's audit events."""
+"""Kills a run, or its job ALONE, at an exact audit event. TRIPWIRE is `COUNT PATTERN`."""
 
 import os
 import re
@@ -13,6 +13,6 @@ if "threadlab.running.job" in sys.orig_argv:
         if event in ("os.rename", "socket.connect") and re.search(pattern, f"{event} {arguments}"):
             seen.append(event)
             if len(seen) == int(count):
-                os.killpg(0, signal.SIGKILL)
+                os.kill(os.getpid() if "ALONE" in os.environ else 0, signal.SIGKILL)
 
     sys.addaudithook(trip)

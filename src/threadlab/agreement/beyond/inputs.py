@@ -7,13 +7,13 @@ import pandas as pd
 from scipy.special import softmax
 
 from threadlab.agreement.features.lexical import OPENING, TERMS
+from threadlab.corpora.quotations import QUOTE_CHARACTERS
 from threadlab.predictions import LABELS
 from threadlab.stacking.blocks import Data, Matrix, hashed, tokens, tone
 from threadlab.text.tokens import ngrams
 
 CLASSES = LABELS["agreement"]
 CUES = [set(own.split(", ")) for own in TERMS.values()]
-QUOTE_CHARACTERS = 2000  # One long post may have many replies.
 
 
 def _form(quote: list[str], response: list[str]) -> list[float]:
