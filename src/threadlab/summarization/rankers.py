@@ -29,14 +29,14 @@ def _greedy(
     counts: csr_array, merit: Callable[[], Vector], take: Callable[[slice], None]
 ) -> Vector:
     """Take the sentence of most merit, the earlier of equals, until none is left; score by turn."""
-    waiting = np.flatnonzero(np.diff(counts.indptr))
-    scores = np.zeros(counts.shape[0])
-    while len(waiting):
-        values = merit()[waiting]
-        best = waiting[np.argmax(values >= values.max() - 1e-12 * abs(values.max()))]
-        scores[best] = len(waiting) / len(scores)
-        take(slice(counts.indptr[best], counts.indptr[best + 1]))
-        waiting = waiting[waiting != best]
+    gone = np.where(np.diff(counts.indptr), 0, -np.inf)
+    scores, starts = np.zeros(len(gone)), counts.indptr.tolist()
+    for waiting in range(np.count_nonzero(gone == 0), 0, -1):
+        values = merit() + gone
+        top = values.item(values.argmax())
+        best = int((values >= top - 1e-12 * abs(top)).argmax())
+        scores[best], gone[best] = waiting / len(scores), -np.inf
+        take(slice(starts[best], starts[best + 1]))
     return scores
 
 
@@ -45,9 +45,10 @@ def sumbasic(sentences: Sentences) -> Vector:
     counts = _counts(sentences)
     lengths = np.maximum(counts.sum(axis=1), 1)
     probability = counts.sum(axis=0) / max(counts.sum(), 1)
+    word, powers = counts.indices, 2.0 ** np.minimum(counts.data, 64)
 
     def take(entries: slice) -> None:
-        probability[counts.indices[entries]] **= 2.0 ** np.minimum(counts.data[entries], 64)
+        probability[word[entries]] **= powers[entries]
 
     return _greedy(counts, lambda: counts @ probability / lengths, take)
 
