@@ -13,6 +13,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import torch
+import transformers
 from timing import RUN, say, say_machine, timed
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
@@ -70,6 +71,8 @@ def prefixes(
 
 if __name__ == "__main__":
     say_machine()
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     weights, facts = restore(TEST / "models/hierarchical_full/seed-0-fold-0.safetensors")
     recipe = Recipe(**facts["settings"])
     model = Hierarchical(len(weights["centre"]), recipe.network)

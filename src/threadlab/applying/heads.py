@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from threadlab.errors import ThreadlabError
 from threadlab.running.places import MODELS
 from threadlab.stacking.blocks import Matrix
@@ -20,7 +22,7 @@ class Models:
 
     def __init__(self, place: str | PathLike[str] | None = None) -> None:
         self.place = MODELS if place is None else Path(place)
-        self._encoders: dict[EncoderSettings, Encoder] = {}
+        self._encoders: dict[EncoderSettings, tuple[Encoder, dict[str, Matrix]]] = {}
 
     def head(self, study: str) -> Head:
         name = f"{study}.safetensors"
@@ -40,9 +42,12 @@ class Models:
         return head
 
     def vectors(self, head: Head, texts: Sequence[str]) -> Matrix:
-        """Nothing is cached, so a user's text leaves no trace on disk."""
+        """Each text is encoded once, for all the models. Nothing is cached on disk."""
         if head.encoder not in self._encoders:
             from threadlab.text.encoder import Encoder  # Takes seconds, so bad input goes first.
 
-            self._encoders[head.encoder] = Encoder(head.encoder)
-        return self._encoders[head.encoder].embed(texts).numpy()
+            self._encoders[head.encoder] = Encoder(head.encoder), {}
+        encoder, known = self._encoders[head.encoder]
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        known.update(zip(new, encoder.embed(new).numpy(), strict=True))
+        return np.array([known[text] for text in texts])

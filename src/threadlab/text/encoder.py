@@ -118,15 +118,14 @@ class Encoder(nn.Module):
     @torch.no_grad()
     def embed(self, texts: Sequence[str]) -> Tensor:
         """As `vectors`, without the cache."""
-        place = {text: number for number, text in enumerate(dict.fromkeys(texts))}
-        distinct, found = list(place), torch.empty(len(place), self.width)
-        with meter("encoding", total=len(distinct), unit="texts") as done:
-            for start in range(0, len(distinct), TEXTS_AT_ONCE):
-                tokens = self._tokenize(distinct[start : start + TEXTS_AT_ONCE], "start")
+        found = torch.empty(len(texts), self.width)
+        with meter("encoding", total=len(texts), unit="texts") as done:
+            for start in range(0, len(texts), TEXTS_AT_ONCE):
+                tokens = self._tokenize(texts[start : start + TEXTS_AT_ONCE], "start")
                 for batch, means in self._alike(tokens, partial(self._means, first=0)):
                     found[start + torch.tensor(batch)] = torch.stack(means).cpu()
                     done.update(len(batch))
-        return found[[place[text] for text in texts]]
+        return found
 
     @classmethod
     def vectors(
