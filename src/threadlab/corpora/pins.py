@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -57,8 +58,12 @@ def read_origins(table: Path = ORIGINS) -> dict[str, list[Origin]]:
 def verify(corpus: str, folder: Path, origins: list[Origin], remedy: str) -> None:
     """Stop unless `folder` holds the pinned files, unchanged, and no others."""
     faults = [f"{o.file} {fault}" for o in origins if (fault := o.fault(folder / o.file))]
-    visible = (path for path in folder.rglob("[!.]*") if path.is_file())
-    extra = {path.relative_to(folder).as_posix() for path in visible} - {o.file for o in origins}
+    extra = {
+        os.path.join(place, name).removeprefix(f"{folder}/")
+        for place, _, names in os.walk(folder)
+        for name in names
+        if not name.startswith(".")
+    } - {o.file for o in origins}
     faults += [f"{file} is not part of it" for file in sorted(extra)]
     if faults:
         raise corpus_error(corpus, faults, remedy)

@@ -3,11 +3,14 @@
 import ast
 import hashlib
 import os
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from threadlab.running.places import PACKAGE
+
+FILE_NAME = re.compile(r"[\w.][\w./-]{0,200}\.\w+")
 
 
 def content_digest(path: Path) -> str:
@@ -15,14 +18,24 @@ def content_digest(path: Path) -> str:
     if path.is_file():
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
-    return _of_files(path, (file for file in path.rglob("[!.]*") if file.is_file()))
+    files = sorted(file for file in path.rglob("[!.]*") if file.is_file())
+    return _of_lines(_line(path, file) for file in files)
 
 
-def _of_files(root: Path, files: Iterable[Path]) -> str:
-    listing = (f"{file.relative_to(root)} {content_digest(file)}\n" for file in sorted(files))
-    return hashlib.sha256("".join(listing).encode()).hexdigest()
+def _line(root: Path, file: Path) -> str:
+    return f"{file.relative_to(root)} {content_digest(file)}\n"
 
 
+def _of_lines(lines: Iterable[str]) -> str:
+    return hashlib.sha256("".join(lines).encode()).hexdigest()
+
+
+@cache
+def _source_line(file: Path) -> str:
+    return _line(PACKAGE, file)
+
+
+@cache
 def _source_of(module: str) -> list[Path]:
     """The files that importing `module` runs: its own, and those of the packages above it."""
     first, *parts = module.split(".")
@@ -45,7 +58,9 @@ def _needs(file: Path) -> list[Path]:
             case ast.ImportFrom(str(module), names):
                 found += [own for alias in names for own in _source_of(f"{module}.{alias.name}")]
                 found += _source_of(module)
-            case ast.Constant(str(text)) if os.path.isfile(file.parent / text) and text[0] != "/":
+            case ast.Constant(str(text)) if (
+                FILE_NAME.fullmatch(text) and (file.parent / text).is_file()
+            ):
                 found.append(Path(os.path.normpath(file.parent / text)))
     return found
 
@@ -63,7 +78,7 @@ def source_files(*modules: str) -> set[Path]:
 
 @cache
 def source_digest(*modules: str) -> str:
-    return _of_files(PACKAGE, source_files(*modules))[:16]
+    return _of_lines(sorted(map(_source_line, source_files(*modules))))[:16]
 
 
 def signature(path: str | None) -> str | None:
