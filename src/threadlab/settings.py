@@ -7,17 +7,22 @@ from typing import Any, Self
 import yaml
 from pydantic import ValidationError, model_validator
 
-from threadlab.agreement.plan import DATASETS
+from threadlab.agreement.beyond.settings import AgreementSearch
+from threadlab.agreement.plan import DATASETS, IMPROVED
 from threadlab.agreement.settings import AgreementSettings
 from threadlab.corpora.settings import DataSettings, SplitSettings
+from threadlab.derailment.beyond.settings import DerailmentSearch
 from threadlab.derailment.plan import CORPORA
 from threadlab.derailment.settings import DerailmentSettings
 from threadlab.errors import ThreadlabError
 from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.own.settings import OwnSettings
 from threadlab.section import Section
-from threadlab.stacking.settings import BeyondSettings
+from threadlab.stacking.settings import StackingSettings
+from threadlab.summarization.beyond.settings import SummarizationSearch
+from threadlab.summarization.plan import CORPORA as DIALOGUES
 from threadlab.summarization.settings import SummarizationSettings
+from threadlab.text.settings import EncoderSettings
 
 STUDIES = ("summarization", "derailment", "agreement")
 SCALES = ("cpu", "sample", "paper")
@@ -29,6 +34,15 @@ PINNED = (
 FOLDERS = (
     "acts agreement comments fitted pretrained responses sentences threads turns vectors".split()
 )
+
+
+class BeyondSettings(Section):
+    encoder: EncoderSettings
+    """The one encoder of the exported models."""
+    stacking: StackingSettings
+    summarization: SummarizationSearch
+    derailment: DerailmentSearch
+    agreement: AgreementSearch
 
 
 class Settings(Section):
@@ -57,6 +71,24 @@ class Settings(Section):
             raise ValueError(
                 f"agreement.sensitivity_models: {min(unknown)} is not in agreement.models"
             )
+        return self
+
+    @model_validator(mode="after")
+    def _corpora_exist(self) -> Self:
+        beyond, dialogues = self.beyond, [*DIALOGUES, *self.summarization.topics]
+        entailed = beyond.agreement.entailment.datasets
+        for key, named, known in (
+            ("summarization.exported", [beyond.summarization.exported], dialogues),
+            ("derailment.exported", [beyond.derailment.exported], list(CORPORA)),
+            ("agreement.exported", [beyond.agreement.exported], IMPROVED),
+            (
+                "agreement.entailment.datasets",
+                entailed,
+                IMPROVED + self.own.corpora_of("agreement"),
+            ),
+        ):
+            if unknown := set(named).difference(known):
+                raise ValueError(f"beyond.{key}: {min(unknown)} is not one of {', '.join(known)}")
         return self
 
     def user_files(self) -> dict[str, str]:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import numpy.typing as npt
 
+DECIMALS = 4  # Scores are rounded before they are compared, so the stored ones explain each choice.
+
 Counts = npt.NDArray[np.float64]
 Objective = Callable[[Counts, Counts, Counts, Counts], Counts]
 

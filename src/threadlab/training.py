@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from threadlab.optimiser import AdamW
 from threadlab.progress import progress
 from threadlab.text.device import pick_dtype
-from threadlab.text.tensor_cache import write_whole
 from threadlab.training_settings import TrainingSettings
+from threadlab.writing import write_whole
 
 Example = TypeVar("Example")
 Weights = dict[str, Tensor]

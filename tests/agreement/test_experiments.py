@@ -12,7 +12,7 @@ from threadlab.agreement.extraction import extract
 from threadlab.agreement.features import Lexical
 from threadlab.agreement.scaling import families
 from threadlab.agreement.sensitivity import labellings
-from threadlab.agreement.sides import ACROSS, sides
+from threadlab.agreement.training_sides import ACROSS, sides
 from threadlab.corpora.posts import side_table
 from threadlab.corpora.schemas import utterance_table
 from threadlab.text.latent import LatentSpace
@@ -98,6 +98,19 @@ def test_the_experiments_see_what_the_transformers_see(datasets, params):
     np.testing.assert_allclose(
         stored.toarray(), transformer.transform(test.pairs).toarray(), atol=1e-6
     )
+
+
+def test_a_feature_of_any_data_set_that_is_trained_on_has_a_column(tmp_path):
+    files = {"pairs.parquet": [], "features.npz": []}
+    for name, own in (("a", "g/f/x\ng/f/y"), ("b", "g/f/z\ng/f/x")):
+        (folder := tmp_path / name).mkdir()
+        pd.DataFrame({"item": [name]}).to_parquet(folder / "pairs.parquet")
+        names = np.frombuffer(own.encode(), np.uint8)
+        np.savez(folder / "features.npz", names=names, data=[1, 2], indices=[0, 1], indptr=[0, 2])
+        for file, paths in files.items():
+            paths.append(folder / file)
+    assert load_examples(*files.values())["b"].counts.toarray().tolist() == [[2, 0]]
+    assert load_examples(*files.values(), trained=2)["b"].counts.toarray().tolist() == [[2, 0, 1]]
 
 
 def test_the_other_labellings_of_none(datasets, params):

@@ -1,4 +1,5 @@
 import json
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,9 @@ from threadlab.agreement.beyond.correction import suspects
 from threadlab.agreement.beyond.problem import soft_labels
 from threadlab.derailment.beyond import inputs as comments
 from threadlab.derailment.beyond.improved import unshared
-from threadlab.derailment.beyond.problem import peak_loss
+from threadlab.derailment.beyond.problem import MEMBERS, peak_loss
 from threadlab.derailment.beyond.recurrent import Recurrent
+from threadlab.derailment.beyond.settings import DerailmentInput
 from threadlab.errors import ThreadlabError
 from threadlab.stacking.blocks import Data, hashed
 from threadlab.stacking.combiner import cross_entropy, fit_combiner
@@ -191,3 +193,7 @@ def test_a_stored_model_holds_no_word_and_a_foreign_file_is_refused(trained, tmp
     save_file(load_file(file), tmp_path / "later", {"threadlab_head": json.dumps(facts)})
     with pytest.raises(ThreadlabError, match=r"format 2.*upgrade"):
         restore(tmp_path / "later")
+
+
+def test_a_candidate_can_name_no_derailment_input_that_would_be_ignored():
+    assert set(get_args(DerailmentInput)) == {*MEMBERS, "elsewhere", "speakers", "replies"}

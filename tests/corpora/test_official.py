@@ -1,5 +1,7 @@
+import io
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -62,9 +64,12 @@ def test_the_first_download_makes_the_pin_and_later_ones_must_match(
 ):
     monkeypatch.chdir(tmp_path)
     whole, target = zipped(CORPUS, tmp_path).read_bytes(), Path("data/cga_wiki")
-    server.files[ADDRESS] = whole[:-40]
-    with pytest.raises(ThreadlabError, match="not a whole zip"):
-        official.pull("cga_wiki", server.data, Path("stamp"))
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as members:
+        members.writestr("a", "text " * 99)
+    for damaged in (whole[:-40], packed.getvalue()[:31] + b"\xff" + packed.getvalue()[32:]):
+        server.files[ADDRESS] = damaged
+        with pytest.raises(ThreadlabError, match="not a whole zip"):
+            official.pull("cga_wiki", server.data, Path("stamp"))
     assert not Path("cga_wiki.dvc").exists()
 
     server.files[ADDRESS] = whole

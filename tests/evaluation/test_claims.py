@@ -123,7 +123,8 @@ def test_only_a_mismatch_under_the_accepted_parameters_fails(tmp_path, value, al
         (folder := tmp_path / name).mkdir()
         (folder / "run.json").write_text(json.dumps({"parameters": {"alpha": own}}))
         (folder / "claims").write_text("id,verdict\nX1/c,reproduced\n")
-        scores(svm=score).to_csv(folder / "scores", index=False)
+        added = {"newcomer": 0.9} if name == "here" else {}
+        scores(svm=score, **added).to_csv(folder / "scores", index=False)
         files += [folder / "scores", folder / "claims", folder]
     expected.compare("study", *files, False, tmp_path / "table", tmp_path / "outcome")
     refused = pytest.raises(ThreadlabError, match=r"(?s)svm.*0\.6.*differs.*does not reproduce")

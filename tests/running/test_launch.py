@@ -10,7 +10,8 @@ from threadlab.cli import main
 from threadlab.errors import ThreadlabError
 from threadlab.running import locks
 from threadlab.running.digests import content_digest, source_files
-from threadlab.running.receipts import job_key, take_over, write_receipt
+from threadlab.running.gpus import own_gpu
+from threadlab.running.receipts import job_key, jobs_behind, take_over, write_receipt
 from threadlab.running.rules import Run
 from threadlab.settings import SCALES, load_settings
 
@@ -42,6 +43,8 @@ def test_an_assignment_goes_over_the_scale_and_leaves_the_rest(root, scale):
         ("--name x --set summarization.topics.bc3=a", "the name bc3 is taken"),
         ("--name x --set own.models.best={}", "a built-in model has this name"),
         ("--name x --set agreement.models.own=[sarcasm]", "a feature group is one of"),
+        ("--name x --set beyond.agreement.exported=iac_span", "iac_span is not one of iac_spans"),
+        ("--name x --set beyond.agreement.entailment.datasets=[a]", "datasets: a is not one of"),
         ("--set derailment.alpha=0", "--set needs --name"),
         ("--name cpu", "--name takes"),
         ("--name ../x", "--name takes"),
@@ -62,18 +65,27 @@ def test_a_second_run_in_the_folder_is_refused():
 
 
 def test_each_job_gets_a_device_of_its_own():
-    with locks.own_gpu(["0", "1"]) as first:
-        with locks.own_gpu(["0", "1"]) as second:
+    with own_gpu(["0", "1"]) as first:
+        with own_gpu(["0", "1"]) as second:
             assert (first, second) == ("0", "1")
-        with locks.own_gpu(["0", "1"]) as third, locks.own_gpu([]) as none:
+        with own_gpu(["0", "1"]) as third, own_gpu([]) as none:
             assert (third, none) == ("1", "")
 
 
 def test_slurm_jobs_do_not_wait_for_each_others_card_0(monkeypatch):
     monkeypatch.setenv("SLURM_JOB_ID", "1")
-    with locks.own_gpu(["0"]) as device:
+    with own_gpu(["0"]) as device:
         assert device == "0"
         assert not Path("results/shared/locks").exists()
+
+
+def test_a_job_that_no_longer_leads_to_the_predictions_is_not_counted(tmp_path):
+    for job, read in (("vectors", []), ("model-0.5", ["vectors"]), ("dropped", ["vectors"])):
+        (tmp_path / job).write_text("result")
+        inputs = {"in": [str(tmp_path / name) for name in read]}
+        write_receipt(tmp_path / f"receipts/s/{job}.json", "key", inputs, {"out": tmp_path / job})
+    behind = jobs_behind([tmp_path / "model-0.5"], tmp_path / "receipts")
+    assert behind == {"s/vectors", "s/model-0.5"}
 
 
 def test_work_is_taken_over_only_if_its_inputs_and_outputs_are_unchanged(tmp_path):
@@ -83,7 +95,7 @@ def test_work_is_taken_over_only_if_its_inputs_and_outputs_are_unchanged(tmp_pat
     first, same, other = (job_key({}, {}, {"in": f"{run}/input"}, run) for run in "abc")
     made, receipt, copy = tmp_path / "a/output", tmp_path / "a/receipt", tmp_path / "copy"
     made.write_text("result")
-    write_receipt(receipt, first, {"out": made})
+    write_receipt(receipt, first, {}, {"out": made})
     assert not take_over(receipt, other, {"out": copy})
     assert take_over(receipt, same, {"out": copy})
     assert copy.read_text() == "result"

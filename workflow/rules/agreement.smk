@@ -270,7 +270,7 @@ rule collect_agreement:
             rules.none_sensitivity.output.predictions,
             rules.describe_pairs.output.predictions,
             *beyond("agreement"),
-            *own_models("agreement", [name for name in TRAINED if DATASETS[name].three_way]),
+            *own_models("agreement", agreement_plan.three_way(WITH_ABCD)),
         ],
         small=[
             *expand(rules.grid.output.selected, train=TRAINED, experiment="main"),

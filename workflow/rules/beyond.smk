@@ -32,7 +32,7 @@ rule text_vectors:
     """A frozen vector for each text of some tables."""
     input:
         tables=lambda w: list(texts(w.texts)[0].values()),
-        model=lambda w: encoder_files(reads(w.texts)),
+        model=lambda w: encoder_files(encoder_of(w.texts)),
     output:
         vectors=directory(f"{B}/{{study}}/vectors/{{texts}}"),
     params:
@@ -41,7 +41,7 @@ rule text_vectors:
             names=lambda w: list(texts(w.texts)[0]),
             within=lambda w: texts(w.texts)[1],
             column=lambda w: texts(w.texts)[2],
-            encoder=lambda w: reads(w.texts),
+            encoder=lambda w: encoder_of(w.texts),
         ),
     wildcard_constraints:
         texts=r"[\w-]+",

@@ -137,7 +137,7 @@ rule forecaster:
             splits=SETTINGS.splits,
         ),
     wildcard_constraints:
-        condition=r"(?!craft|baselines)[\w.-]+",
+        condition=r"(?!(?:craft|baselines)\b)[\w.-]+",
     log:
         RUN.log("derailment/forecaster-{test}-{condition}"),
     benchmark:

@@ -5,7 +5,7 @@ import re
 from threadlab.agreement import plan as agreement_plan
 from threadlab.corpora.pins import CONVOKIT_NAMES
 from threadlab.derailment import plan as derailment_plan
-from threadlab.summarization import settings as summarization_plan
+from threadlab.summarization import plan as summarization_plan
 
 S, D, A = (f"{RUN.folder}/{study}" for study in STUDIES)
 B = f"{RUN.folder}/beyond"
@@ -105,7 +105,7 @@ def improved_on(study):
     return {
         "summarization": [*summarization_plan.CORPORA, *SETTINGS.summarization.topics],
         "derailment": list(dict.fromkeys(SETTINGS.derailment.tests)),
-        "agreement": ["iac_spans", "createdebate"],
+        "agreement": agreement_plan.IMPROVED,
     }[study]
 
 
@@ -119,7 +119,7 @@ def beyond(study):
     return [*(f"{B}/{study}/{own}/predictions.parquet" for own in corpora), *questions.get(study, [])]
 
 
-def reads(kind):
+def encoder_of(kind):
     """The encoder of some texts."""
     return SETTINGS.beyond.summarization.deep_encoder if kind.startswith("deep") else SETTINGS.beyond.encoder
 
@@ -141,7 +141,7 @@ def texts(kind):
     kind, *own = kind.split("-")
     dialogues = {corpus: RUN.tables(corpus) for corpus in own or improved_on("summarization")}
     tests = {test: f"{D}/{test}/by_comment.parquet" for test in own or improved_on("derailment")}
-    datasets = own or [*improved_on("agreement"), "abcd_pairs"]
+    datasets = own or agreement_plan.LENDERS
     pairs = {name: f"{A}/{name}/pairs.parquet" for name in datasets}
     return {
         "sentences": (dialogues, "sentences.parquet", "text"),

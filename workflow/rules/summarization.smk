@@ -270,7 +270,7 @@ rule transfer:
 
 
 rule extracts:
-    """Cut every model at the gold length, and score its extracts."""
+    """Cut every replicated model at the gold length, and score its extracts."""
     input:
         tables=RUN.tables("{corpus}"),
         scored=[f"{S}/{{corpus}}/{scorer}.parquet" for scorer in SCORERS],

@@ -9,7 +9,7 @@ from threadlab.agreement.classifier import decide, regress
 from threadlab.agreement.examples import Examples
 from threadlab.agreement.pairs import by_rule_none
 from threadlab.agreement.settings import ClassifierSettings
-from threadlab.agreement.sides import predicted
+from threadlab.agreement.training_sides import predicted
 
 
 def baselines(

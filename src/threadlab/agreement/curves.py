@@ -9,7 +9,7 @@ from threadlab.agreement.classifier import Trainer
 from threadlab.agreement.examples import load_examples
 from threadlab.agreement.plan import DATASETS
 from threadlab.agreement.settings import ClassifierSettings, CurveSettings
-from threadlab.agreement.sides import predicted, sides
+from threadlab.agreement.training_sides import predicted, sides
 from threadlab.predictions import write_predictions
 from threadlab.progress import progress
 

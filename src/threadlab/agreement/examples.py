@@ -28,18 +28,19 @@ class Examples:
         return len(self.pairs)
 
 
-def load_examples(pairs: list[Path], features: list[Path]) -> dict[str, Examples]:
-    """The data sets by name, all with the columns of the first, which is the one to train on."""
-    loaded: dict[str, Examples] = {}
-    for table, matrix in zip(pairs, features, strict=True):
-        with np.load(matrix) as stored:
-            own = pd.Index(stored["names"].tobytes().decode().split("\n"))
-            rows = len(stored["indptr"]) - 1
-            counts = csr_array(
-                (stored["data"], stored["indices"], stored["indptr"]), (rows, len(own))
-            )
-        if not loaded:
-            names, family = own, families(own)
+def _read(features: Path) -> tuple["pd.Index[str]", csr_array]:
+    with np.load(features) as stored:
+        names = pd.Index(stored["names"].tobytes().decode().split("\n"))
+        shape = (len(stored["indptr"]) - 1, len(names))
+        return names, csr_array((stored["data"], stored["indices"], stored["indptr"]), shape)
+
+
+def load_examples(pairs: list[Path], features: list[Path], trained: int = 1) -> dict[str, Examples]:
+    """The data sets by name, all with the columns of the first `trained`, which are trained on."""
+    stored = list(map(_read, features))
+    names = stored[0][0].append([own for own, _ in stored[1:trained]]).unique()
+    family, loaded = families(names), {}
+    for table, (own, counts) in zip(pairs, stored, strict=True):
         place = names.get_indexer(own)
         known = np.flatnonzero(place >= 0)
         moved = csr_array(

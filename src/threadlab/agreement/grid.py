@@ -10,7 +10,7 @@ from threadlab.agreement.classifier import Trainer, select_groups
 from threadlab.agreement.examples import load_examples
 from threadlab.agreement.plan import dataset
 from threadlab.agreement.settings import ClassifierSettings
-from threadlab.agreement.sides import predicted, sides
+from threadlab.agreement.training_sides import predicted, sides
 from threadlab.corpora.settings import SplitSettings
 from threadlab.predictions import write_predictions
 from threadlab.progress import progress

@@ -20,6 +20,8 @@ DATASETS = {
     # Unrated replies that the ABCD rule calls *none*, for the sensitivity experiment alone.
     "iac_unrated": Dataset("iac", True, True),
 }
+IMPROVED = ["iac_spans", "createdebate"]
+LENDERS = [*IMPROVED, "abcd_pairs"]  # What the input `elsewhere` learns from.
 
 
 def dataset(name: str) -> Dataset:
@@ -33,6 +35,10 @@ def tested(with_abcd: bool) -> list[str]:
 
 def trained(with_abcd: bool) -> list[str]:
     return [name for name in tested(with_abcd) if name != "awtp"]
+
+
+def three_way(with_abcd: bool) -> list[str]:
+    return [name for name in trained(with_abcd) if DATASETS[name].three_way]
 
 
 def tests_of(experiment: str, train: str, with_abcd: bool) -> list[str]:

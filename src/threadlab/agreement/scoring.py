@@ -12,15 +12,14 @@ from threadlab.predictions import LABELS
 CLAIMS = Path(__file__).parent / "claims.yaml"
 HEADLINE = "macro_f1"
 CLASSES = LABELS["agreement"]
+METRICS = ["macro_f1", "accuracy", *(f"f1_{label}" for label in CLASSES)]
 BRIEF = ["two_way", "curve", "adaptation", "scarce", "correction"]
 
 
 def estimate(
     predictions: pd.DataFrame, beside: Path, parameters: Any, settings: EvaluationSettings
 ) -> Estimates:
-    per_class = [
-        f"{metric}_{label}" for metric in ("f1", "precision", "recall") for label in CLASSES
-    ]
+    per_class = [f"{metric}_{label}" for metric in ("precision", "recall") for label in CLASSES]
     noise = predictions[predictions["experiment"] == "label_noise"]
     # Where both the rule and the poster take a side, they can be held against each other.
     sided = noise[(noise["label"] != "none") & (noise["prediction"] != "none")]
@@ -29,7 +28,7 @@ def estimate(
     full = predictions[~brief & (predictions["experiment"] != "label_noise")]
     return (
         score_labels(predictions[brief], CLASSES, ["macro_f1"], settings)
-        | score_labels(full, CLASSES, ["macro_f1", "accuracy", *per_class[:3]], settings)
-        | score_labels(full[full["model"] == "best"], CLASSES, per_class[3:], settings)
-        | score_labels(noise, CLASSES, ["accuracy", "kappa", *per_class[3:]], settings)
+        | score_labels(full, CLASSES, METRICS, settings)
+        | score_labels(full[full["model"] == "best"], CLASSES, per_class, settings)
+        | score_labels(noise, CLASSES, ["accuracy", "kappa", *per_class], settings)
     )

@@ -11,7 +11,7 @@ from threadlab.agreement.classifier import Trainer
 from threadlab.agreement.examples import Examples, load_examples
 from threadlab.agreement.pairs import by_rule_none
 from threadlab.agreement.settings import ClassifierSettings
-from threadlab.agreement.sides import folds, predicted
+from threadlab.agreement.training_sides import folds, predicted
 from threadlab.predictions import write_predictions
 from threadlab.progress import progress
 
@@ -38,8 +38,8 @@ def run(
     predictions: Path,
 ) -> None:
     """Job: cross-validation on IAC's post pairs under each labelling."""
-    parts = []
-    for experiment, examples in labellings(*load_examples(pairs, features).values()).items():
+    parts, both = [], load_examples(pairs, features, trained=2)
+    for experiment, examples in labellings(*both.values()).items():
         for fold, train, tests in progress(list(folds(examples, {"iac": examples})), experiment):
             trainer, test = Trainer(train, classifier), tests["iac"]
             scaled = trainer.scale(test)

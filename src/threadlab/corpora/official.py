@@ -2,6 +2,7 @@
 
 import shutil
 import zipfile
+import zlib
 from pathlib import Path
 
 import yaml
@@ -51,5 +52,5 @@ def _is_whole(archive: Path) -> bool:
     try:
         with zipfile.ZipFile(archive) as members:
             return members.testzip() is None
-    except zipfile.BadZipFile:
+    except (zipfile.BadZipFile, zlib.error):
         return False

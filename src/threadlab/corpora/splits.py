@@ -30,7 +30,7 @@ def _one_side(key: str) -> pa.Check:
     )
 
 
-SIDES = pa.DataFrameSchema(
+SPLIT = pa.DataFrameSchema(
     {"item": pa.Column(str), "group": pa.Column(str), "content": pa.Column(str)},
     checks=[_one_side("group"), _one_side("content")],
 )
@@ -40,9 +40,9 @@ def check_split(train: pd.DataFrame, test: pd.DataFrame) -> None:
     """Stop if a `group`, or an item's `content`, is in both tables."""
     if train.empty:
         raise ThreadlabError("Nothing is left to train on once copies of the test items are out.")
-    keys = list(SIDES.columns)
+    keys = list(SPLIT.columns)
     sides = pd.concat([train[keys].assign(side="train"), test[keys].assign(side="test")])
-    validate(SIDES, sides, "The split")
+    validate(SPLIT, sides, "The split")
 
 
 def assign_folds(groups: "pd.Series[str]", folds: int, seed: int) -> Rows:
@@ -77,13 +77,16 @@ def cross_validation(items: pd.DataFrame, settings: SplitSettings) -> Iterator[S
         yield Split(fold, train, test)
 
 
+def inner_folds(items: pd.DataFrame, train: Rows, folds: int, seed: int) -> list[tuple[Rows, Rows]]:
+    """The rows to fit on and the rows held out, for each inner fold of a training side."""
+    found = cross_validation(items.iloc[train], SplitSettings(folds=folds, seed=seed))
+    return [(train[own.train], train[own.test]) for own in found]
+
+
 def hold_out(items: pd.DataFrame, train: Rows, settings: SplitSettings) -> tuple[Rows, Rows]:
     """Cut a training side into the rows to fit on and the rows to validate on.
 
     Of the inner folds, the one with the most groups validates: another may be one huge thread.
     """
-    side = items.iloc[train]
-    inner = max(
-        cross_validation(side, settings), key=lambda own: side["group"].iloc[own.test].nunique()
-    )
-    return train[inner.train], train[inner.test]
+    inner = inner_folds(items, train, settings.folds, settings.seed)
+    return max(inner, key=lambda own: items["group"].iloc[own[1]].nunique())

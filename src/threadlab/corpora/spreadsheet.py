@@ -12,7 +12,8 @@ from threadlab.errors import ThreadlabError
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"  # A spreadsheet quotes only its own separator, and one column shows none.
 LINES_BEFORE_HEADER = 50
-KNOWN = {"conversation_id", "id", "reply_to", "speaker", "text", "timestamp"}
+COLUMNS = ["conversation_id", "id", "reply_to", "speaker", "text", "timestamp"]
+KNOWN = set(COLUMNS)
 
 log = logging.getLogger("threadlab")
 

@@ -7,10 +7,10 @@ from collections.abc import Collection
 import pandas as pd
 
 from threadlab.corpora.records import ABSENT, Records
+from threadlab.corpora.spreadsheet import COLUMNS
 from threadlab.corpora.times import read_times
 from threadlab.errors import ThreadlabError
 
-COLUMNS = ["conversation_id", "id", "reply_to", "speaker", "text", "timestamp"]
 COMMENT_CHARACTERS = 200_000  # Five times what Reddit allows in a post.
 THREAD_COMMENTS = 250_000
 # How exports say that there is no parent, unless a comment has such an id.

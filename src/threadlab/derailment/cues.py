@@ -12,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 
 START = r"(?:^|[.!?]\s+)\W*"
 INSIDE = r"\w[\s,]+"
+LONG_PUNCTUATION = re.compile(r"(\W{8})\W+")  # `START` would take quadratic time on it.
 STRATEGIES = {
     name: re.compile(pattern, re.IGNORECASE)
     for name, pattern in {
@@ -42,6 +43,7 @@ STRATEGIES = {
 
 def politeness(text: str) -> list[float]:
     """Which strategies `text` uses."""
+    text = LONG_PUNCTUATION.sub(r"\1", text)
     return [float(bool(pattern.search(text))) for pattern in STRATEGIES.values()]
 
 
@@ -63,5 +65,5 @@ class PromptTypes:
 
 
 def _openings(text: str) -> list[str]:
-    pairs = re.findall(START + r"([\w']+)\s+([\w']+)", text.lower())
+    pairs = re.findall(START + r"([\w']+)\s+([\w']+)", LONG_PUNCTUATION.sub(r"\1", text.lower()))
     return [phrasing for first, second in pairs for phrasing in (first, f"{first} {second}")]

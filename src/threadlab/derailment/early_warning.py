@@ -35,7 +35,7 @@ def timing(conversations: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_comments_seen(conversations: pd.DataFrame, most: int) -> pd.DataFrame:
-    """The score after 1, 2… comments, on the conversations of a test that have `most` of them.
+    """The score after 1, 2… comments, on a test's conversations with at least `most` of them.
 
     The experiments are `seen_1`, `seen_2`…, and the last again as `seen_most`.
     """

@@ -42,13 +42,17 @@ class Inputs:
             self.conversations = regroup(states, texts)
 
     def model(
-        self, training: Rows, start: Weights | None = None, same_data: bool = False
+        self,
+        training: Rows,
+        start: Weights | None = None,
+        same_data: bool = False,
+        kind: type[Hierarchical] = Hierarchical,
     ) -> Hierarchical:
         """A model for the conversations at `training`: new, or with the weights `start`.
 
         It keeps the scaling in `start` only if those weights come from the `same_data`.
         """
-        model = Hierarchical(self.width, self.network, copy.deepcopy(self.encoder))
+        model = kind(self.width, self.network, copy.deepcopy(self.encoder))
         model.to(pick_device()).load_state_dict(start or {}, strict=False)
         if not same_data:
             model.standardise([self.conversations[row] for row in training])

@@ -16,9 +16,9 @@ from threadlab.derailment.protocols import Fold, Scores, folds, raise_alarms, se
 from threadlab.derailment.settings import Fitting
 from threadlab.derailment.stored import store
 from threadlab.progress import progress
-from threadlab.text.tensor_cache import write_whole
 from threadlab.training import fit
 from threadlab.training_settings import TrainingSettings
+from threadlab.writing import write_whole
 
 
 def model_file(seed: int, fold: Fold) -> str:

@@ -18,13 +18,11 @@ from threadlab.corpora.splits import (
 )
 from threadlab.derailment.plan import training_corpus
 from threadlab.errors import ThreadlabError
-from threadlab.threshold import accuracy, best_threshold
+from threadlab.threshold import DECIMALS, accuracy, best_threshold
 
 Scores = list[npt.NDArray[np.float64]]
 """For each conversation, the score after each of its comments."""
 Forecast = Callable[[Rows], Scores]
-
-DECIMALS = 4  # Scores are rounded before they are compared, so the stored ones explain each alarm.
 
 
 class Fold(NamedTuple):
@@ -79,7 +77,10 @@ def separation(scores: Scores, derails: npt.NDArray[np.bool_]) -> float:
 def raise_alarms(
     test: str, conversations: pd.DataFrame, fold: Fold, forecast: Forecast, splits: SplitSettings
 ) -> tuple[pd.DataFrame, float]:
-    """The predictions for a fold's test conversations, and the threshold to keep with the model."""
+    """The predictions for a fold's test conversations, and the threshold to keep with the model.
+
+    On `wiki_validation`, each part's threshold comes from the other parts of the test.
+    """
     derails = conversations["derails"].to_numpy()
     held_out = forecast(fold.validation)
     threshold = best_threshold(peaks(held_out), derails[fold.validation], accuracy)

@@ -9,8 +9,8 @@ from safetensors.torch import load_file, save
 from torch import nn
 
 from threadlab.errors import ThreadlabError
-from threadlab.text.tensor_cache import write_whole
 from threadlab.training import Weights, learned_weights
+from threadlab.writing import write_whole
 
 FORMAT = 1
 

@@ -71,8 +71,8 @@ def compare(
 ) -> None:
     """Job: the whole comparison as a table, and what there is to say about it.
 
-    It is a fault if the parameters are the accepted run's and a score is not. A verdict near its
-    threshold can turn on noise, so it is a fault only in a rebuild, which is `exact`.
+    It is a fault if the parameters are the accepted run's and a score is not. A new model's
+    scores, or a verdict that has turned on noise, are a fault only in a rebuild, which is `exact`.
     """
     table = differences(read_table(scores), read_table(expected_scores), exact)
     table.to_csv(comparison, index=False)
@@ -86,7 +86,7 @@ def compare(
     own, accepted = (json.loads((f / "run.json").read_bytes()) for f in (beside, expected_beside))
     if varied := own["parameters"] != accepted["parameters"]:
         lines.append("The parameters are not the accepted run's, so differences are no fault.")
-    fault = not varied and bool(len(off) or (exact and changed))
+    fault = not varied and bool((len(off) or changed) if exact else (off["status"] != "new").any())
     outcome.write_text(json.dumps({"fault": fault, "lines": lines + changed}), encoding="utf-8")
 
 

@@ -12,7 +12,7 @@ from threadlab.corpora.splits import Rows, cross_validation, hold_out
 from threadlab.derailment.protocols import Scores, folds, raise_alarms
 from threadlab.own.plugin import Predict, load_model
 from threadlab.predictions import write_predictions
-from threadlab.summarization.sentences import predicted, read_sentences
+from threadlab.summarization.sentences import as_labels, predicted, read_sentences
 from threadlab.threshold import best_threshold, weighted_f1
 
 
@@ -20,7 +20,7 @@ def _summarization(
     corpus: str, items: Path, predict: Predict, splits: SplitSettings
 ) -> Iterator[pd.DataFrame]:
     sentences = read_sentences(items)
-    labels = np.where(sentences["important"], "important", "unimportant")
+    labels = as_labels(sentences["important"])
     shown = sentences[["conversation_id", "id", "speaker", "text"]].assign(label=labels)
     for fold, train, test in cross_validation(sentences, splits):
         fit, held_out = hold_out(sentences, train, splits)

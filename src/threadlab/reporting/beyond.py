@@ -55,7 +55,7 @@ def improved(results: Results, note: str = "") -> Table:
     )
 
 
-def candidates(results: Results) -> Table:
+def candidates(results: Results, note: str = "") -> Table:
     tried = pd.read_parquet(results.predictions, filters=[("experiment", "==", "beyond")])
     reached = tried.groupby(["test", "fold", "model"])["validation"].mean()
     winners = reached.groupby(["test", "fold"]).idxmax()
@@ -71,7 +71,7 @@ def candidates(results: Results) -> Table:
         "candidates",
         f"Every candidate, by {corpora[0]['metric']} on the test folds, which chose nothing. In "
         "parentheses is the number of folds whose inner folds chose it. A candidate is not run "
-        "where it would lack one of its inputs.",
+        f"where it would lack one of its inputs.{note}",
         ["Candidate", "Inputs", *(own["test"] for own in corpora)],
         [
             [name, ", ".join(inputs), *(cell(name, own) for own in corpora)]
@@ -104,7 +104,7 @@ def answer(results: Results, name: str) -> str:
     """What a question's comparisons show, as the rest of a sentence whose subject is the first."""
     places: dict[str, list[str]] = {}
     for own in named(results, name).to_dict("records"):
-        if own["relation"] == "about" and own["p_for"] <= 0.05:
+        if own["relation"] == "about" and own["p_for"] <= 1 - results.level:
             verb = "is equivalent"
         elif own["low"] > 0 or own["high"] < 0:
             verb = "scores higher" if own["low"] > 0 else "scores lower"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from threadlab.agreement.plan import LENDERS
 from threadlab.derailment.plan import training_corpus
 from threadlab.evaluation.study import read_table
 from threadlab.reporting.exhibits import Entry, Number, Table, count
@@ -42,9 +43,9 @@ PURPOSES = {
     "derailment": "`threadlab forecast` scores, after each comment, how likely a conversation that "
     "is still civil is to end in a personal attack. It does not detect attacks, and it says "
     "nothing about who will make one.",
-    "agreement": "`threadlab agreement` labels a reply as agreeing with its parent, disagreeing, "
-    "or neither. It reads mostly the reply's opening, and it misses sarcasm. Its score is for "
-    "classes of equal weight.",
+    "agreement": "`threadlab agreement` labels a reply as agreeing with what it quotes, or else "
+    "with its parent; as disagreeing; or as neither. It reads mostly the reply's opening, and it "
+    "misses sarcasm. Its score is for classes of equal weight.",
 }
 METRICS = {
     "summarization": ["weighted_f1", "f1_important", "balanced_accuracy"],
@@ -56,7 +57,7 @@ ORDINARY_RATE = 0.02  # An illustration, not a measurement.
 
 def _sources(head: Head, tests: list[str]) -> list[str]:
     borrows = any(name.endswith(ELSEWHERE) for name in head.stack.members)
-    others = tests if head.study == "derailment" else ["iac_spans", "createdebate", "abcd_pairs"]
+    others = tests if head.study == "derailment" else LENDERS
     names = dict.fromkeys(map(training_corpus, [head.corpus, *(others if borrows else [])]))
     return [f"- `{name}`: {CREDITS.get(name, 'supplied by the user')}." for name in names]
 

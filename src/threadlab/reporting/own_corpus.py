@@ -1,4 +1,4 @@
-"""The report on a user's own corpus: every model of its study, with intervals and paired tests."""
+"""The report on a user's own corpus: the experiment `main`, with intervals and paired tests."""
 
 import importlib
 from pathlib import Path
@@ -12,17 +12,12 @@ from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.evaluation.study import challenges, score_table
 from threadlab.predictions import LABELS, schema
 from threadlab.reporting import charts, comparisons, wording
+from threadlab.reporting.exhibit_files import write_exhibit
 from threadlab.reporting.exhibits import Chart, Entry, Exhibit, Table, count
-from threadlab.reporting.paper import write_exhibit
 from threadlab.reporting.results import Results
 from threadlab.reporting.typesetting import typeset
 
 SOURCE = Path(__file__).parent / "papers/own.typ"
-METRICS = {
-    "summarization": ["weighted_f1", "f1_important", "balanced_accuracy"],
-    "derailment": ["accuracy", "precision", "recall", "f1", "false_positive_rate"],
-    "agreement": ["macro_f1", "accuracy", "f1_agree", "f1_disagree", "f1_none"],
-}
 
 
 def _labels(rows: pd.DataFrame) -> Table:
@@ -48,17 +43,18 @@ def write(
     """Job: `models` are the user's own, which are compared with all the others."""
     rows = pd.concat(map(pd.read_parquet, parts)).query("experiment == 'main'")
     rows = validate(schema(study), rows, f"The predictions on {corpus}")
-    headline = importlib.import_module(f"threadlab.{study}.scoring").HEADLINE
-    estimates = score_labels(rows, LABELS[study], METRICS[study], evaluation)
+    scoring = importlib.import_module(f"threadlab.{study}.scoring")
+    headline = scoring.HEADLINE
+    estimates = score_labels(rows, LABELS[study], scoring.METRICS, evaluation)
     scores = score_table(estimates, evaluation).round(4)
     asked = challenges(["improved", *models], estimates, headline)
     evidence = Judge(estimates, {}, evaluation.level).answers(asked).round(4)
     folder.mkdir()
     rows.to_parquet(folder / "predictions.parquet", index=False)
     scores.to_csv(folder / "scores.csv", index=False)
-    results = Results(study, scores, pd.DataFrame(), evidence, folder, folder)
+    results = Results(study, scores, pd.DataFrame(), evidence, folder, folder, evaluation.level)
     ranked = list(scores[scores["metric"] == headline].sort_values("value")["model"][::-1])
-    metrics = [name for name in METRICS[study] if name in set(scores["metric"])]
+    metrics = [name for name in scoring.METRICS if name in set(scores["metric"])]
     cells = {m: [results.score("main", corpus, model, m) for model in ranked] for m in metrics}
     exhibits: list[Exhibit] = [
         _labels(rows),

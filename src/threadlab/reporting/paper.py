@@ -4,26 +4,13 @@ import importlib
 import json
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.evaluation.study import read_table
 from threadlab.reporting import comparisons, standard_tables, wording
-from threadlab.reporting.charts import as_svg
-from threadlab.reporting.exhibits import Exhibit, Table
+from threadlab.reporting.exhibit_files import write_exhibit
 from threadlab.reporting.results import Results
-from threadlab.reporting.table_files import as_csv, as_data, as_latex
 from threadlab.reporting.typesetting import typeset
-
-
-def write_exhibit(exhibit: Exhibit, tables: Path, figures: Path) -> dict[str, Any]:
-    if isinstance(exhibit, Table):
-        (tables / f"{exhibit.name}.csv").write_text(as_csv(exhibit), encoding="utf-8")
-        (tables / f"{exhibit.name}.tex").write_text(as_latex(exhibit), encoding="utf-8")
-        return as_data(exhibit)
-    svg = as_svg(exhibit.figure)
-    (figures / f"{exhibit.name}.svg").write_text(svg, encoding="utf-8")
-    return {"caption": exhibit.caption, "svg": svg}
 
 
 def _claims(results: Results) -> list[dict[str, str]]:
@@ -51,7 +38,7 @@ def write(
     """Job: `papers/<study>.py` makes the exhibits and facts that `papers/<study>.typ` speaks of."""
     own = importlib.import_module(f"threadlab.reporting.papers.{study}")
     frames = read_table(scores), read_table(claims), read_table(evidence)
-    results = Results(study, *frames, predictions, beside, texts)
+    results = Results(study, *frames, predictions, beside, evaluation.level, texts)
     record = results.record
     standard = (
         standard_tables.compute,

@@ -25,7 +25,7 @@
 
 #let evidence = [
   Every fold keeps whole groups of related items on one side, and vocabularies, scaling, thresholds
-  and early stopping are fitted on the training side alone. A score is the mean over seeds on the
+  and early stopping are fitted without the fold that is tested. A score is the mean over seeds on the
   pooled test folds. Brackets hold #fact("level") intervals from #fact("draws") bootstrap
   resamples of groups and seeds together, and differences are paired on those resamples.
 ]

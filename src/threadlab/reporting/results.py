@@ -24,6 +24,8 @@ class Results:
     evidence: pd.DataFrame
     predictions: Path
     beside: Path
+    level: float
+    """Of the intervals."""
     texts: Path | None = None
     """Corpus text for a paper that stays on this machine."""
 

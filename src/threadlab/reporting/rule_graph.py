@@ -48,7 +48,8 @@ def _places(depth: dict[str, int], files: dict[str, str]) -> dict[str, tuple[flo
     """A lane per study, with the data rules above and the report rules below."""
     places: dict[str, tuple[float, float]] = {}
     top = 0
-    for band in (["data"], list(LANES), ["beyond"], ["own"], ["report"]):
+    between = sorted(set(files.values()) - {"data", *LANES, "report"})
+    for band in (["data"], list(LANES), *([file] for file in between), ["report"]):
         bottom = top
         for file in band:
             row = top

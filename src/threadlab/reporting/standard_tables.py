@@ -12,6 +12,12 @@ def deviations(*rows: tuple[str, str, str]) -> Table:
     return Table("deviations", caption, ["The study", "Here", "Why"], rows, [1, 1.3, 1])
 
 
+def lexicon(results: Results) -> tuple[str, str, str]:
+    """The deviation of a study that used LIWC."""
+    own = "The user's dictionary" if results.record["parameters"]["liwc"] else None
+    return "LIWC", own or "Our function-word lists and Empath's categories", "LIWC is proprietary"
+
+
 def verdicts(results: Results, note: str = "") -> Table:
     rows: list[list[Entry]] = []
     for claim in results.claims.to_dict("records"):

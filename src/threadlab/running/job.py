@@ -22,7 +22,8 @@ from pydantic import validate_call
 
 from threadlab.errors import ThreadlabError
 from threadlab.running.disk import FULL, says_full
-from threadlab.running.locks import gpus, in_use, own_gpu
+from threadlab.running.gpus import gpus, own_gpu
+from threadlab.running.locks import in_use
 from threadlab.running.places import KNOWN_RUNS
 from threadlab.running.receipts import job_key, take_over, write_receipt
 
@@ -69,7 +70,7 @@ def run(name: str, call: dict[str, Any], context: dict[str, Any]) -> None:
         shutil.rmtree(path, ignore_errors=True)
         staged[label].replace(path)
     (KNOWN_RUNS / folder.name).mkdir(parents=True, exist_ok=True)
-    write_receipt(folder / "receipts" / f"{name}.json", key, final)
+    write_receipt(folder / "receipts" / f"{name}.json", key, context["inputs"], final)
     shutil.rmtree(scratch.parent)
     log.info(f"the same as in {base}" if reused else f"done in {time.monotonic() - started:.0f} s")
 

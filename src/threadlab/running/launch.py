@@ -15,7 +15,8 @@ from typing import Any
 
 from threadlab.errors import ThreadlabError
 from threadlab.running.disk import FULL, is_full, says_full
-from threadlab.running.locks import gpus, in_use
+from threadlab.running.gpus import gpus
+from threadlab.running.locks import in_use
 from threadlab.running.places import KNOWN_RUNS, RESULTS, WORKFLOW
 from threadlab.running.rules import Run
 from threadlab.settings import SCALES

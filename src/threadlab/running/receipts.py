@@ -3,30 +3,36 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from threadlab.running.digests import content_digest
 
+Inputs = Mapping[str, str | list[str]]
 
-def job_key(call: Any, wildcards: Any, inputs: Mapping[str, str | list[str]], run: str) -> str:
+
+def _listed(paths: str | list[str]) -> list[str]:
+    return [paths] if isinstance(paths, str) else paths
+
+
+def job_key(call: Any, wildcards: Any, inputs: Inputs, run: str) -> str:
     """Equal for two jobs that must give the same output, whichever runs they belong to."""
     contents = {
         name: [
-            (path.removeprefix(f"{run}/"), content_digest(Path(path)))
-            for path in ([paths] if isinstance(paths, str) else paths)
+            (path.removeprefix(f"{run}/"), content_digest(Path(path))) for path in _listed(paths)
         ]
         for name, paths in inputs.items()
     }
     return hashlib.sha256(json.dumps([call, wildcards, contents]).encode()).hexdigest()[:24]
 
 
-def write_receipt(receipt: Path, key: str, outputs: Mapping[str, Path]) -> None:
+def write_receipt(receipt: Path, key: str, inputs: Inputs, outputs: Mapping[str, Path]) -> None:
+    read = [path for paths in inputs.values() for path in _listed(paths)]
     made = {name: [str(path), content_digest(path)] for name, path in outputs.items()}
     receipt.parent.mkdir(parents=True, exist_ok=True)
     partial = receipt.with_suffix(".partial")
-    partial.write_text(json.dumps({"key": key, "outputs": made}), encoding="utf-8")
+    partial.write_text(json.dumps({"key": key, "inputs": read, "outputs": made}), encoding="utf-8")
     partial.replace(receipt)
 
 
@@ -43,3 +49,19 @@ def take_over(receipt: Path, key: str, outputs: Mapping[str, Path]) -> bool:
         else:
             shutil.copyfile(path, outputs[name])
     return True
+
+
+def jobs_behind(files: Iterable[Path], receipts: Path) -> set[str]:
+    """The jobs that led to `files`, as their logs are named. The newest maker of a file counts."""
+    makers = {}
+    for receipt in sorted(receipts.glob("*/*.json"), key=lambda own: own.stat().st_mtime_ns):
+        stored = json.loads(receipt.read_bytes())
+        for path, _ in stored["outputs"].values():
+            makers[path] = f"{receipt.parent.name}/{receipt.stem}", stored["inputs"]
+    found, waiting = set(), list(map(str, files))
+    while waiting:
+        if (path := waiting.pop()) in makers:
+            job, inputs = makers.pop(path)
+            found.add(job)
+            waiting += inputs
+    return found

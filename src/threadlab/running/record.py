@@ -18,6 +18,7 @@ from cpuinfo import get_cpu_info
 from threadlab.corpora.schemas import validate
 from threadlab.predictions import RUN, schema
 from threadlab.running.places import WORKFLOW
+from threadlab.running.receipts import jobs_behind
 
 PACKAGES = (
     "threadlab snakemake dvc pandera pandas numpy scipy scikit-learn torch transformers gensim"
@@ -54,10 +55,13 @@ def hardware() -> dict[str, Any]:
     }
 
 
-def _compute(benchmarks: Path) -> list[dict[str, Any]]:
-    """Time and peak memory by rule, from Snakemake's benchmark files."""
+def _compute(run: Path, study: str, made: list[Path]) -> list[dict[str, Any]]:
+    """Time and peak memory by rule, of the study's jobs that led to the files `made`."""
     by_rule = defaultdict(list)
-    for file in sorted(benchmarks.glob("*.tsv")):
+    jobs = jobs_behind(made, run / "receipts")
+    for file in sorted(run.glob(f"benchmarks/{study}/*.tsv")):
+        if f"{study}/{file.stem}" not in jobs:
+            continue
         measured = pd.read_csv(file, sep="\t", usecols=["s", "max_rss"], na_values="-")
         by_rule[file.stem.partition("-")[0]].append(measured.fillna(0))
     return [
@@ -68,7 +72,6 @@ def _compute(benchmarks: Path) -> list[dict[str, Any]]:
             "peak_mib": round(own["max_rss"].max()),
         }
         for rule, parts in by_rule.items()
-        if rule not in ("collect", "score", "paper", "compare", "verify")
         for own in [pd.concat(parts)]
     ]
 
@@ -92,7 +95,7 @@ def collect(
     parameters: dict[str, Any],
     scale: str,
     command: str,
-    benchmarks: Path,
+    run: Path,
     predictions: Path,
     beside: Path,
 ) -> None:
@@ -114,6 +117,6 @@ def collect(
         "packages": {"python": platform.python_version()}
         | {n: version(n) for n in PACKAGES.split()},
         "hardware": hardware(),
-        "compute": _compute(benchmarks),
+        "compute": _compute(run, study, [*parts, *small]),
     }
     (beside / "run.json").write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")

@@ -84,7 +84,7 @@ class Run:
             command=self.command,
             hints={
                 "data": lambda _: {corpus: self.data_digest(corpus) for corpus in corpora},
-                "benchmarks": f"{self.folder}/benchmarks/{study}",
+                "run": self.folder,
             },
         )
 

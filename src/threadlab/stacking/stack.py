@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from threadlab.corpora.settings import SplitSettings
-from threadlab.corpora.splits import Rows, cross_validation
+from threadlab.corpora.splits import Rows, inner_folds
 from threadlab.stacking.blocks import Data, Matrix
 from threadlab.stacking.combiner import Combiner, Loss, fit_combiner
 from threadlab.stacking.member import Member, fit_member
@@ -51,14 +49,6 @@ class Problem:
     elsewhere: Mapping[str, Member] = field(default_factory=dict)
 
 
-def inner_folds(
-    rows: pd.DataFrame, train: Rows, settings: StackingSettings, seed: int
-) -> list[tuple[Rows, Rows]]:
-    """The rows to fit on and the rows held out, for each inner fold of a training side."""
-    folds = cross_validation(rows.iloc[train], SplitSettings(folds=settings.inner_folds, seed=seed))
-    return [(train[own.train], train[own.test]) for own in folds]
-
-
 class Trainer:
     """One training side, whose inner folds and members all candidates share."""
 
@@ -66,7 +56,7 @@ class Trainer:
         self, problem: Problem, train: Rows, settings: StackingSettings, seed: int
     ) -> None:
         self.problem, self.train, self.settings = problem, train, settings
-        self.inner = inner_folds(problem.data.rows, train, settings, seed)
+        self.inner = inner_folds(problem.data.rows, train, settings.inner_folds, seed)
         self._fitted: dict[str, tuple[Member, Matrix]] = {}
 
     def member(self, name: str) -> tuple[Member, Matrix]:

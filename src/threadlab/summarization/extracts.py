@@ -1,15 +1,14 @@
-"""Every model at the gold length, the model chosen inside the folds, and their extracts' scores."""
+"""The replicated models at the gold length, the one chosen inside the folds, and their extracts."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from threadlab.predictions import choose_by_validation, write_predictions
 from threadlab.summarization.quality import grams, pyramid_score, rouge
 from threadlab.summarization.selection import gold_cut
-from threadlab.summarization.sentences import read_sentences
+from threadlab.summarization.sentences import as_labels, read_sentences
 
 
 class Judge:
@@ -59,8 +58,7 @@ def run(tables: Path, scored: list[Path], predictions: Path, measures: Path) -> 
     ):
         rows = sentences[["item"]].merge(run, validate="1:1")
         chosen = gold_cut(sentences, rows["score"])
-        labels = np.where(chosen, "important", "unimportant")
-        parts.append(rows.assign(experiment="gold_length", prediction=labels))
+        parts.append(rows.assign(experiment="gold_length", prediction=as_labels(chosen)))
         extracts.append((rows["model"][0], rows["seed"][0], pd.Series(chosen)))
     write_predictions(parts, "summarization", predictions)
     judge = Judge(tables, sentences)

@@ -12,13 +12,14 @@ from threadlab.corpora.splits import check_split, cross_validation, training_sid
 from threadlab.predictions import write_predictions
 from threadlab.progress import progress
 from threadlab.summarization.inputs import WordVectors, columns_of
+from threadlab.summarization.plan import with_vectors
 from threadlab.summarization.selection import gold_cut
 from threadlab.summarization.sentences import predicted, read_sentences
-from threadlab.summarization.settings import CONTEXT, SvmSettings, with_vectors
+from threadlab.summarization.settings import CONTEXT, SvmSettings
 from threadlab.summarization.svm import Tuner
 
 
-def _with_vectors(features: Path, vectors: Path) -> pd.DataFrame:
+def _features_and_vectors(features: Path, vectors: Path) -> pd.DataFrame:
     table = pd.read_parquet(features)
     return pd.concat([table, WordVectors(vectors).means(table["text"])], axis=1)
 
@@ -81,7 +82,7 @@ def ablate(
     predictions: Path,
 ) -> None:
     """Job: the ablation, on the plain features or on those with pronouns resolved."""
-    table = _with_vectors(features, vectors)
+    table = _features_and_vectors(features, vectors)
     models = {name: columns_of(table, own) for name, own in ablations(groups).items()}
     parts = (
         own.assign(experiment=experiment) for own in _cross_validate(tables, models, svm, splits)
@@ -100,7 +101,9 @@ def transfer(
 ) -> None:
     """Job: train on each corpus and test on each other one, thresholded and at the gold length."""
     sentences = pd.concat(map(read_sentences, tables), ignore_index=True)
-    table = pd.concat((_with_vectors(path, vectors) for path in features), ignore_index=True)
+    table = pd.concat(
+        (_features_and_vectors(path, vectors) for path in features), ignore_index=True
+    )
     # Two corpora may use the same names for different threads.
     apart = sentences.assign(group=sentences["test"] + "/" + sentences["group"])
     models = {

@@ -15,12 +15,13 @@ from threadlab.predictions import write_predictions
 from threadlab.progress import progress
 from threadlab.summarization.inputs import Matrix, WordVectors, columns_of, scale
 from threadlab.summarization.network import Sentence, SentenceNetwork
+from threadlab.summarization.plan import NETWORKS, with_vectors
 from threadlab.summarization.sentences import predicted, read_sentences
-from threadlab.summarization.settings import NETWORKS, NetworkSettings, with_vectors
+from threadlab.summarization.settings import NetworkSettings
 from threadlab.text.device import pick_device
-from threadlab.text.tensor_cache import write_whole
 from threadlab.threshold import objective_at, weighted_f1
 from threadlab.training import fit
+from threadlab.writing import write_whole
 
 SENTENCES_AT_ONCE = 256
 
@@ -78,10 +79,8 @@ def run(
         if not finished.exists():
             rows, validation = hold_out(table, train, splits)
             values = torch.tensor(scale(columns, rows), dtype=torch.float32)
-            inputs = list(
-                zip(words, values if name.endswith("_features") else values[:, :0], strict=True)
-            )
-            cnn = name.startswith("cnn_")
+            cnn, with_features = NETWORKS[name]
+            inputs = list(zip(words, values if with_features else values[:, :0], strict=True))
             model = train_network(inputs, important, rows, validation, cnn, settings, seed)
             held_out, scores = chances(model, inputs, validation), chances(model, inputs, test)
             [reached] = objective_at(held_out, important.iloc[validation], [0.5], weighted_f1)

@@ -4,10 +4,13 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from threadlab.threshold import DECIMALS
+
 
 def gold_cut(sentences: pd.DataFrame, scores: npt.ArrayLike) -> npt.NDArray[np.bool_]:
     """Each conversation's best sentences, as many as are important; ties go to the earlier."""
     conversation = sentences["conversation_id"].to_numpy()
-    rank = pd.Series(np.asarray(scores)).groupby(conversation).rank(method="first", ascending=False)
+    stored = pd.Series(np.asarray(scores).round(DECIMALS))
+    rank = stored.groupby(conversation).rank(method="first", ascending=False)
     length = sentences["important"].groupby(conversation).transform("sum")
     return np.asarray(rank.to_numpy() <= length.to_numpy())

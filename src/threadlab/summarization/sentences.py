@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 
 from threadlab.corpora.overlap import normalise
-
-DECIMALS = 4
+from threadlab.threshold import DECIMALS
 
 
 def read_sentences(tables: Path) -> pd.DataFrame:
@@ -22,12 +22,19 @@ def read_sentences(tables: Path) -> pd.DataFrame:
     )
 
 
+def as_labels(important: Any) -> npt.NDArray[np.str_]:
+    return np.where(important, "important", "unimportant")
+
+
 def predicted(sentences: pd.DataFrame, scores: Any, chosen: Any, **columns: Any) -> pd.DataFrame:
-    """Rows of the predictions table; by default of `main`, trained on the same corpus."""
+    """Rows of the predictions table; by default of `main`, trained on the same corpus.
+
+    A column `validation`, the weighted F1 on `hold_out`'s rows, makes a candidate for `selected`.
+    """
     defaults: dict[str, Any] = {"experiment": "main", "train": sentences["test"], "seed": 0}
     return sentences[["test", "group", "item"]].assign(
-        label=np.where(sentences["important"], "important", "unimportant"),
-        prediction=np.where(chosen, "important", "unimportant"),
+        label=as_labels(sentences["important"]),
+        prediction=as_labels(chosen),
         score=np.round(np.asarray(scores, dtype=float), DECIMALS),
         **defaults | columns,
     )

@@ -1,6 +1,6 @@
 """The `summarization` section of `params.yaml`."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt, StringConstraints
 
@@ -11,19 +11,9 @@ from threadlab.training_settings import TrainingSettings
 Group = Literal[
     "readability", "sentiment", "position", "categories", "previous_categories", "dialogue_acts"
 ]
-GROUPS: tuple[Group, ...] = get_args(Group)
 CONTEXT: tuple[Group, ...] = ("previous_categories", "dialogue_acts")
-CORPORA = ("argument_dialogues", "bc3")
-VECTOR_KINDS = ("word2vec", "glove")
-RANKERS = ("sumbasic", "klsum", "lexrank")
-NETWORKS = ("bilstm", "cnn_bilstm", "bilstm_features", "cnn_bilstm_features")
 
 TopicName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
-
-
-def with_vectors(model: str, kind: str) -> str:
-    """A model's name with word vectors of one kind; word2vec is the unmarked one."""
-    return model if kind == "word2vec" else f"{model}_{kind}"
 
 
 class VectorFitting(Section):

@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 from sklearn.svm import LinearSVC
 
 from threadlab.corpora.settings import SplitSettings
-from threadlab.corpora.splits import Rows, cross_validation, hold_out
+from threadlab.corpora.splits import Rows, hold_out, inner_folds
 from threadlab.summarization.inputs import Matrix, scale
 from threadlab.summarization.settings import SvmSettings
 from threadlab.threshold import best_threshold, objective_at, weighted_f1
@@ -30,9 +30,7 @@ class Tuner:
     ) -> None:
         self.labels = sentences["important"].to_numpy()
         self.train, self.strengths = train, settings.regularisation
-        inner = SplitSettings(folds=settings.inner_folds, seed=splits.seed)
-        folds = cross_validation(sentences.iloc[train], inner)
-        self.inner = [(train[fold.train], train[fold.test]) for fold in folds]
+        self.inner = inner_folds(sentences, train, settings.inner_folds, splits.seed)
         self.validation = hold_out(sentences, train, splits)[1]
 
     def fit(self, features: pd.DataFrame) -> Fitted:

@@ -1,4 +1,4 @@
-"""The models that learn nothing: the rankers and the trivial baselines, at the gold length."""
+"""The untrained models: the rankers, the trivial baselines, and sentiment as a score."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +10,10 @@ import pandas as pd
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import assign_folds, cross_validation
 from threadlab.predictions import write_predictions
+from threadlab.summarization.plan import RANKERS
 from threadlab.summarization.rankers import Sentences, Vector, klsum, lexrank, sumbasic
 from threadlab.summarization.selection import gold_cut
-from threadlab.summarization.sentences import DECIMALS, predicted, read_sentences
+from threadlab.summarization.sentences import predicted, read_sentences
 from threadlab.summarization.settings import RankerSettings
 from threadlab.text.sentiment import sentence_sentiment
 from threadlab.text.tokens import content_words, words
@@ -32,18 +33,16 @@ def run(tables: Path, settings: RankerSettings, splits: SplitSettings, predictio
     }
     scores = {
         (name, 0): pd.concat(
-            pd.Series(rank(list(own)), own.index) for _, own in content
+            pd.Series(rankers[name](list(own)), own.index) for _, own in content
         ).sort_index()
-        for name, rank in rankers.items()
+        for name in RANKERS
     }
     scores["lead", 0] = 1 / (1 + content.cumcount())
     scores["longest", 0] = table["text"].map(lambda text: len(words(text)))
     for seed in range(settings.random_seeds):
         scores["random", seed] = pd.Series(np.random.default_rng(seed).random(len(table)))
     parts = [
-        predicted(
-            table, own, gold_cut(table, own.round(DECIMALS)), model=name, seed=seed, fold=folds
-        )
+        predicted(table, own, gold_cut(table, own), model=name, seed=seed, fold=folds)
         for (name, seed), own in scores.items()
     ]
     for fold, train, test in cross_validation(table, splits):

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
@@ -10,19 +9,12 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load, save
 from torch import Tensor
 
+from threadlab.writing import write_whole
+
 
 def cache_root() -> Path:
     """Where work that outlives a job is kept. Everything in it can be computed again."""
     return Path(os.environ.get("THREADLAB_CACHE", "results/shared/cache"))
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a file that readers see either whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as staging:
-        partial = Path(staging, "partial")
-        partial.write_bytes(content)
-        partial.replace(path)
 
 
 class TensorCache:

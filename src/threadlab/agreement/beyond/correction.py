@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from threadlab.agreement.beyond.improved import predicted
-from threadlab.agreement.beyond.problem import learn, pose, read, study_folds
+from threadlab.agreement.beyond.problem import learn, pose, predicted, read, study_folds
 from threadlab.corpora.splits import Rows
 from threadlab.predictions import write_predictions
 from threadlab.stacking.blocks import Data, Matrix

@@ -11,14 +11,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits, gelu
 from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.agreement.beyond.problem import soft_labels, study_folds
-from threadlab.corpora.splits import Rows
+from threadlab.agreement.beyond.settings import EntailmentSettings
+from threadlab.corpora.splits import Rows, inner_folds
 from threadlab.errors import ThreadlabError
 from threadlab.progress import progress
-from threadlab.stacking.settings import EntailmentSettings, StackingSettings
-from threadlab.stacking.stack import inner_folds
+from threadlab.stacking.settings import StackingSettings
 from threadlab.text.encoder import Encoder
-from threadlab.text.tensor_cache import write_whole
 from threadlab.training import fit
+from threadlab.writing import write_whole
 
 PAIRS_AT_ONCE = 256
 
@@ -112,7 +112,11 @@ def run(
     scratch: Path,
     scores: Path,
 ) -> None:
-    """Job: by fold, each pair's two scores. As a member's are, they are out of fold in training."""
+    """Job: by fold, each pair's two scores.
+
+    As a member's are, they are out of fold in training. The held-out rows also choose the epoch,
+    which flatters this input a little on the inner folds, and not on the test fold.
+    """
     table = pd.read_parquet(pairs)
     texts = ([" ".join(text.split()) for text in table[name]] for name in ("quote", "response"))
     encoder = CrossEncoder(settings.encoder)
@@ -121,7 +125,7 @@ def run(
     by_fold = {}
     for fold, train, _ in progress(list(study_folds(table)), "folds"):
         if not (finished := scratch / f"{fold}.npy").exists():
-            inner = inner_folds(table, train, stacking, seed)
+            inner = inner_folds(table, train, stacking.inner_folds, seed)
             fits = [
                 fit_head(states, targets.to(encoder.device), *own, settings, seed + n).sigmoid()
                 for n, own in enumerate(inner)

@@ -5,24 +5,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from threadlab.agreement.beyond.inputs import decide, in_thread
-from threadlab.agreement.beyond.problem import MEMBERS, learn, pose, read, study_folds
+from threadlab.agreement.beyond.inputs import in_thread
+from threadlab.agreement.beyond.problem import MEMBERS, learn, pose, predicted, read, study_folds
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows
 from threadlab.predictions import write_predictions
 from threadlab.progress import progress
-from threadlab.stacking.blocks import Data, Matrix, pooled
+from threadlab.stacking.blocks import Data, pooled
 from threadlab.stacking.choice import runnable, with_improved
 from threadlab.stacking.settings import PORTABLE, StackingSettings
 from threadlab.stacking.stack import ELSEWHERE, Problem, Trainer, twins
 from threadlab.stacking.stored import Head, store
 from threadlab.text.settings import EncoderSettings
-
-
-def predicted(pairs: pd.DataFrame, logits: Matrix, test: Rows, dataset: str) -> pd.DataFrame:
-    decided = decide(logits[test])[["prediction", "score"]]
-    rows = pairs.iloc[test][["group", "item", "label", "fold"]].reset_index(drop=True)
-    return rows.join(decided).assign(train=dataset, test=dataset, seed=0)
 
 
 def _borrowed(sources: dict[str, Data], shared: Path) -> tuple[Problem, Rows]:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from threadlab.agreement.beyond.inputs import CLASSES, arrange, describe
+from threadlab.agreement.beyond.inputs import CLASSES, arrange, decide, describe
 from threadlab.agreement.pairs import by_rule_none
-from threadlab.corpora.splits import Split, check_split, training_side
+from threadlab.corpora.splits import Rows, Split, check_split, training_side
 from threadlab.stacking.blocks import Data, Matrix
 from threadlab.stacking.combiner import cross_entropy
 from threadlab.stacking.stack import Problem, Stack, Trainer
@@ -76,3 +76,9 @@ def learn(trainer: Trainer, inputs: list[str]) -> tuple[Stack, Matrix, float]:
     shift = max(map(np.array, shifts), key=reached)
     combiner = stack.combiner._replace(bias=stack.combiner.bias + shift)
     return stack._replace(combiner=combiner), logits + shift, reached(shift)
+
+
+def predicted(pairs: pd.DataFrame, logits: Matrix, test: Rows, dataset: str) -> pd.DataFrame:
+    decided = decide(logits[test])[["prediction", "score"]]
+    rows = pairs.iloc[test][["group", "item", "label", "fold"]].reset_index(drop=True)
+    return rows.join(decided).assign(train=dataset, test=dataset, seed=0)

@@ -20,13 +20,13 @@ REQUIRED = ["conversation_id", "speaker", "text", "important"]
 
 
 def read(file: Path) -> Tables:
-    conversations = defaultdict(list)
-    for line, row in from_file(file, REQUIRED).rows.items():
+    conversations, records = defaultdict(list), from_file(file, REQUIRED)
+    for number, row in records.rows.items():
         row = dict.fromkeys(REQUIRED, "") | row
         if empty := [name for name in [*REQUIRED, "thread"] if row.get(name) == ""]:
-            raise ThreadlabError(f"{file}, line {line}: {empty[0]} is empty.")
+            raise records.fault(number, f"{empty[0]} is empty.")
         if row["important"].casefold() not in TRUTH:
-            raise ThreadlabError(f"{file}, line {line}: important must be 1 or 0, or yes or no.")
+            raise records.fault(number, "important must be 1 or 0, or yes or no.")
         tidied = {"speaker": row["speaker"].casefold(), "text": " ".join(row["text"].split())}
         conversations[row["conversation_id"]].append(row | tidied)
     utterances = []

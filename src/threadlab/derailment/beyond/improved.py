@@ -94,6 +94,7 @@ def run(
         learn = learner(problem, table, train, stacking, splits.seed)
         for name, inputs in tried.items():
             stack, forecast = learn(inputs)
+            # Forecasts of the training side are out of fold, so all of it validates.
             side = Fold(fold.number, train, train, fold.test)
             rows, threshold = raise_alarms(test, table, side, forecast, splits)
             parts.append(rows.assign(model=name))

@@ -1,6 +1,5 @@
 """What the candidates read of a comment and of those before it, and never of a later one."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,16 +9,16 @@ from scipy.special import expit
 from threadlab.corpora.splits import Rows
 from threadlab.derailment.cues import politeness
 from threadlab.stacking.blocks import Data, Matrix, hashed, tokens, tone
+from threadlab.threshold import DECIMALS
 
 WINDOW = 8  # Earlier comments that bear on a score. Few labelled conversations have more.
 OPENING = 3  # Each of these first places has a level of its own.
-LONG_PUNCTUATION = re.compile(r"(\W{8})\W+")  # The cues' patterns would take quadratic time on it.
 
 
 def describe(comments: pd.DataFrame, vectors: Matrix) -> Data:
     """From an utterance table."""
     words = [tokens(text) for text in comments["text"]]
-    cues = [politeness(LONG_PUNCTUATION.sub(r"\1", " ".join(own))) + tone(own) for own in words]
+    cues = [politeness(" ".join(own)) + tone(own) for own in words]
     return Data(comments, {"words": hashed(words), "cues": np.array(cues), "vectors": vectors})
 
 
@@ -63,4 +62,4 @@ def arrange(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matr
 
 def risk(logits: Matrix) -> Matrix:
     """The score after each comment, rounded as stored scores are."""
-    return np.asarray(expit(logits[:, 0])).round(4)
+    return np.asarray(expit(logits[:, 0])).round(DECIMALS)

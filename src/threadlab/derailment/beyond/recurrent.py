@@ -1,6 +1,5 @@
 """The multi-task forecaster with a GRU in place of its Transformer layers."""
 
-import copy
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from threadlab.derailment.neural import cross_fit
 from threadlab.derailment.protocols import Fold
 from threadlab.derailment.settings import HierarchicalSettings, NetworkSettings
 from threadlab.predictions import write_predictions
-from threadlab.text.device import pick_device
 
 
 class Recurrent(Hierarchical):
@@ -49,10 +47,8 @@ def run(
     table = pd.read_parquet(conversations)
     inputs = Inputs(table, settings, vectors)
 
-    def build(seed: int, fold: Fold) -> Recurrent:
-        model = Recurrent(inputs.width, settings.network, copy.deepcopy(inputs.encoder))
-        model.to(pick_device()).standardise([inputs.conversations[row] for row in fold.fit])
-        return model
+    def build(seed: int, fold: Fold) -> Hierarchical:
+        return inputs.model(fold.fit, kind=Recurrent)
 
     known = inputs.conversations
     rows = cross_fit(test, table, known, build, settings, splits, scratch, models, alpha)

@@ -102,7 +102,6 @@ def deviations(results: Results) -> Table:
     abcd = (
         "The full corpus, and the CreateDebate debates of IAC v2" if _with_abcd(results) else None
     )
-    lexicon = "The user's dictionary" if results.record["parameters"]["liwc"] else None
     return standard_tables.deviations(
         (
             "ABCD",
@@ -129,11 +128,7 @@ def deviations(results: Results) -> Table:
             "Class weights, with a fixed penalty",
             "No pair is thrown away",
         ),
-        (
-            "LIWC",
-            lexicon or "Our function-word lists and Empath's categories",
-            "LIWC is proprietary",
-        ),
+        standard_tables.lexicon(results),
         (
             "Its lists of cue terms",
             "Model-written lists of the same lengths",
@@ -178,7 +173,7 @@ def main(results: Results) -> Table:
 
 def comparison(results: Results) -> Chart:
     models = results.models("main", ORDER)
-    corpora = [name for name in plan.trained(_with_abcd(results)) if plan.DATASETS[name].three_way]
+    corpora = plan.three_way(_with_abcd(results))
     panels = {c: {"ours": [_cell(results, "main", c, c, m) for m in models]} for c in corpora}
     caption = (
         "Mean F1 within each corpus, with intervals. Crosses are the published figures; those on "
@@ -224,7 +219,7 @@ def learning_curves(results: Results) -> Chart:
 
 
 def _within(results: Results) -> list[tuple[str, str]]:
-    own = [name for name in plan.trained(_with_abcd(results)) if plan.DATASETS[name].three_way]
+    own = plan.three_way(_with_abcd(results))
     return [*((name, name) for name in own), ("iac", "awtp")]
 
 

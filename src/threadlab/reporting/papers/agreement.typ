@@ -109,8 +109,8 @@ class, @heaviest lists what the model leans on, and @mistakes where it is surest
   `speakers` the scores of their other pairs in the discussion; both look at the whole thread, but
   at no label. `entailment` is an attention head that we train over the first layers of a frozen
   #raw(fact("entailment")), which reads quote and response together; it runs on the rated spans
-  alone, and fine-tuning those layers in every fold would not fit a CPU run. `elsewhere` adds a twin of each regression that is trained on
-  the other corpora, less the shared pairs. Where there are ratings, the regressions learn them as
+  alone, and fine-tuning those layers in every fold would not fit a CPU run. `elsewhere` adds a
+  twin of each regression that is trained on the other corpora, less the shared pairs. Where there are ratings, the regressions learn them as
   soft labels. Before fixing the list, we compared about twenty layers and poolings of the
   entailment model on the training side of one fold. That side is test data for the other folds,
   so the candidates with `entailment` may be slightly optimistic.
@@ -128,7 +128,7 @@ out-of-fold chance of the other one reaches #fact("correction"). Summed over the
 #fact("flipped") labels, of which the posters' stated intent confirms #fact("mended") and refutes
 #fact("spoiled"). Set against a model of the side labels, one trained on the flipped labels
 #answer("corrected"), and one trained without the suspects #answer("pruned"). One trained on the
-stated intent itself, which stands for a perfect correction, #answer("stated_intent").
+stated intent wherever it takes a side, which stands for a perfect correction, #answer("stated_intent").
 
 #exhibit("questions")
 

@@ -37,6 +37,7 @@ LEADERBOARD = [
     ("ChangeMyView", "CRAFT", 0.626, 0.652),
     ("ChangeMyView", "RoBERTa-base, fine-tuned", 0.669, 0.689),
 ]
+ONE_CHOICE = " wiki_validation has one training side, so its folds repeat one choice."
 QUESTIONS = {
     "recurrent": "A GRU against hierarchical_multi",
     "speakers": "With the speaker's earlier turns against without",
@@ -362,6 +363,6 @@ EXHIBITS = [
     pretraining,
     standard_tables.verdicts,
     beyond.improved,
-    beyond.candidates,
+    partial(beyond.candidates, note=ONE_CHOICE),
     partial(beyond.questions, caption=QUESTIONS_CAPTION, asked=QUESTIONS),
 ]

@@ -125,7 +125,8 @@ conversations are short, so this says nothing of long ones.
 _Do speakers' earlier turns help?_ Set against the ensemble, a model that also reads them
 #answer("speakers"). _Do reply links?_ A model that follows a comment's ancestors
 #answer("replies")\; that needs a labelled corpus whose conversations branch, as the official
-Wikipedia corpus's do.
+Wikipedia corpus's do. A model that borrows from the other corpora #answer("elsewhere"). One that
+reads the agreement scores #answer("agreement").
 
 #exhibit("questions")
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from threadlab.reporting import beyond, charts, standard_tables
 from threadlab.reporting.exhibits import Chart, Entry, Number, Table, count
 from threadlab.reporting.results import Results
-from threadlab.summarization.settings import CORPORA, NETWORKS, RANKERS, VECTOR_KINDS, with_vectors
+from threadlab.summarization.plan import CORPORA, NETWORKS, RANKERS, VECTOR_KINDS, with_vectors
 
 SOURCE = Path(__file__).parent / "summarization.typ"
 ORDER = [
@@ -109,7 +109,6 @@ def deviations(results: Results) -> Table:
         f"{kind} {'from a file' if vectors[kind] else 'fitted on forum text'}"
         for kind in VECTOR_KINDS
     )
-    lexicon = "The user's dictionary" if results.record["parameters"]["liwc"] else None
     return standard_tables.deviations(
         (
             "People linked content units to sentences",
@@ -131,15 +130,11 @@ def deviations(results: Results) -> Table:
             "; ".join(sources),
             "The releases are not pinned; a user can name them",
         ),
-        (
-            "LIWC",
-            lexicon or "Our function-word lists and Empath's categories",
-            "LIWC is proprietary",
-        ),
+        standard_tables.lexicon(results),
         (
             "Stanford's coreference resolver",
             "Rules for third-person pronouns, whose accuracy we have not measured",
-            "It installs with pip",
+            "The rules need no Java",
         ),
         (
             "Its readability and sentiment scores",

@@ -13,13 +13,14 @@ from threadlab.progress import progress
 from threadlab.stacking.blocks import Data, Matrix
 from threadlab.stacking.choice import with_improved
 from threadlab.stacking.combiner import cross_entropy
-from threadlab.stacking.settings import PORTABLE, StackingSettings, TreeSettings
+from threadlab.stacking.settings import PORTABLE, StackingSettings
 from threadlab.stacking.stack import Problem, Stack, Trainer
 from threadlab.stacking.stored import Head, store
 from threadlab.summarization.beyond.inputs import arrange, describe, importance
+from threadlab.summarization.beyond.settings import TreeSettings
 from threadlab.summarization.sentences import predicted, read_sentences
 from threadlab.text.settings import EncoderSettings
-from threadlab.threshold import best_threshold, objective_at, weighted_f1
+from threadlab.threshold import DECIMALS, best_threshold, objective_at, weighted_f1
 
 
 def pose(data: Data) -> Problem:
@@ -60,7 +61,7 @@ def learn(
     stack, logits = trainer.fit(inputs)
     scores = importance(logits)
     if "trees" in inputs:
-        scores = ((scores + _forest(trainer, stack, forest)) / 2).round(4)
+        scores = ((scores + _forest(trainer, stack, forest)) / 2).round(DECIMALS)
     known = scores[trainer.train], trainer.problem.data.rows["important"].iloc[trainer.train]
     threshold = best_threshold(*known, weighted_f1)
     return stack, scores, threshold, float(objective_at(*known, [threshold], weighted_f1)[0])

@@ -10,6 +10,7 @@ import pandas as pd
 
 from threadlab.stacking.blocks import Data, Matrix, hashed, tokens, tone
 from threadlab.summarization.features import position
+from threadlab.threshold import DECIMALS
 
 WINDOW = 128  # Sentences on each side that one is compared with; it keeps the work linear.
 
@@ -87,4 +88,4 @@ def arrange(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matr
 
 def importance(logits: Matrix) -> Matrix:
     """The chance that a sentence is important, rounded as stored scores are."""
-    return np.asarray(np.exp(logits[:, 1] - np.logaddexp(*logits.T))).round(4)
+    return np.asarray(np.exp(logits[:, 1] - np.logaddexp(*logits.T))).round(DECIMALS)
