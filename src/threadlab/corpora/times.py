@@ -52,7 +52,8 @@ def read_times(
     numbers = given.map(_number).astype(float)
     if numbers.notna().all():
         either = given.str.fullmatch(r"[1-9]\d{0,2},\d{3}")
-        records.refuse(either & ~either.all(), "the timestamp's comma may or may not be decimal.")
+        if not either.all():
+            records.refuse(either, "the timestamp's comma may or may not be decimal.")
         return numbers.reindex(texts.index)
     short = any(map(DAY_AND_MONTH.match, given))
     firsts = ("day", "month", "year") if short else ("day",)

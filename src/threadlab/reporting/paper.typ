@@ -30,7 +30,7 @@
   resamples of groups and seeds together, and differences are paired on those resamples.
 ]
 
-#let claims = [
+#let claims() = [
   = Verdicts
 
   Each claim's test was fixed as data before its result was seen. A claim with several comparisons
@@ -64,7 +64,7 @@
   #exhibit("candidates")
 ]
 
-#let closing = [
+#let closing() = [
   #if "challengers" in data.exhibits [
     = Your own models
 

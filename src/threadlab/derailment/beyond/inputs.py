@@ -31,7 +31,7 @@ def previous(comments: pd.DataFrame, *keys: str) -> Rows:
 
 
 def parents(comments: pd.DataFrame) -> Rows:
-    return pd.Index(comments["id"]).get_indexer(pd.Index(comments["reply_to"]))
+    return np.asarray(pd.Index(comments["id"]).get_indexer(pd.Index(comments["reply_to"])))
 
 
 def _earlier(scores: Matrix, before: Rows) -> tuple[Matrix, Matrix]:

@@ -101,7 +101,7 @@ class, @heaviest lists what the model leans on, and @mistakes where it is surest
 #exhibit("heaviest")
 #exhibit("mistakes")
 
-#claims
+#claims()
 
 #beyond[
   `opening` is the response's first words, and `form` the length, tone, cue terms and overlap of
@@ -151,4 +151,4 @@ on `createdebate` was inconclusive; no other verdict moved.
 #exhibit("three-way")
 #exhibit("two-way")
 
-#closing
+#closing()

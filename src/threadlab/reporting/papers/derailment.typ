@@ -99,7 +99,7 @@ reads #parameter("hierarchical.encoder.max_tokens")].
 
 #exhibit("truncation")
 
-#claims
+#claims()
 
 #beyond[
   `cues` are politeness and tone, `comments` and `joined` the vectors of the hierarchical model and
@@ -145,4 +145,4 @@ our first choice.
 
 #exhibit("metrics")
 
-#closing
+#closing()

@@ -105,7 +105,7 @@ cosine with any part of a summary passes a threshold from the other folds.
 
 #exhibit("linking")
 
-#claims
+#claims()
 
 #beyond[
   `discourse` is the sentence's length, tone and place, its centrality, and how near it comes to
@@ -139,4 +139,4 @@ The corpora are small, and so are the networks and the text behind our word vect
 is among the readability features, so their gain is partly that of length. Untuned first
 measurements on all folds of both corpora were known before the models were built.
 
-#closing
+#closing()
