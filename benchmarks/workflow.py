@@ -1,20 +1,35 @@
-"""Where a finished run's time went, by rule: `python benchmarks/workflow.py [results/RUN]`."""
+"""Where a finished run's time went, by stage and rule: `python benchmarks/workflow.py [RUN]`."""
 
+import re
 import sys
 from pathlib import Path
 
 import pandas as pd
 from timing import RUN
 
+# A stage is a rule file. Any other job belongs to the study whose folder has its benchmark.
+STAGES = {
+    rule: stage
+    for stage in ("data", "beyond", "own", "report")
+    for rule in re.findall(
+        r'benchmark\("[^/]+/(\w+)', Path(f"workflow/rules/{stage}.smk").read_text("utf-8")
+    )
+}
+
+
+def total(jobs: pd.DataFrame, keys: list[str]) -> str:
+    groups = jobs.assign(minutes=jobs["s"] / 60, gib=jobs["max_rss"] / 1024).groupby(keys)
+    table = groups.agg(jobs=("s", "size"), minutes=("minutes", "sum"), peak_gib=("gib", "max"))
+    table["percent"] = 100 * table["minutes"] / table["minutes"].sum()
+    return table.sort_values("minutes", ascending=False).round(1).to_string()
+
+
 if __name__ == "__main__":
-    files = sorted((Path(sys.argv[1]) if sys.argv[1:] else RUN).glob("benchmarks/*/*.tsv"))
     jobs = pd.concat(
         pd.read_csv(file, sep="\t", na_values="-").assign(
-            rule=f"{file.parent.name}/{file.stem.partition('-')[0]}"
+            stage=STAGES.get(rule, file.parent.name), rule=rule
         )
-        for file in files
+        for file in (Path(sys.argv[1]) if sys.argv[1:] else RUN).glob("benchmarks/*/*.tsv")
+        for rule in [file.stem.partition("-")[0]]
     )
-    rules = jobs.assign(minutes=jobs["s"] / 60).groupby("rule")
-    table = rules.agg(jobs=("s", "size"), minutes=("minutes", "sum"), peak_mib=("max_rss", "max"))
-    table["percent"] = 100 * table["minutes"] / table["minutes"].sum()
-    print(table.sort_values("minutes", ascending=False).round(1).to_string())
+    print(total(jobs, ["stage"]), total(jobs, ["stage", "rule"]), sep="\n\n")

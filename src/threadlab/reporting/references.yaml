@@ -7,7 +7,7 @@ misra:
   parent: {type: periodical, title: {value: SemDial, verbatim: true}}
 pyramids:
   type: article
-  title: {value: Using Summarization to Discover Argument Facets in Online Ideological Dialog, verbatim: true}
+  title: {value: Using Summarization to Discover Argument Facets in Online Idealogical Dialog, verbatim: true}
   author: ['Misra, Amita', 'Anand, Pranav', 'Fox Tree, Jean E.', 'Walker, Marilyn']
   date: 2015
   parent: {type: periodical, title: NAACL}
