@@ -121,8 +121,8 @@ cosine with any part of a summary passes a threshold from the other folds.
 
 The agreement study's portable model, trained on no discussion that shares text with these
 corpora, scores each turn against the one before. We cut each corpus's threads at the median of
-agreement less disagreement, and score `improved` on each half in @questions. Set against the
-half with less agreement, the half with more #answer("ease"). By AUROC, which the share of
+agreement less disagreement, and score the candidate that the inner folds chose on each half in
+@questions. Set against the half with less agreement, the half with more #answer("ease"). By AUROC, which the share of
 important sentences does not move, it #answer("ease_ranking"). The halves are small, and the
 agreement scores are a model's, from rated spans that are shorter than a turn.
 
