@@ -1,8 +1,8 @@
 from snakemake.utils import available_cpu_count
 
-from threadlab.running.places import REPORTS, SHARED, WORKFLOW
+from threadlab.core.places import REPORTS, SHARED, WORKFLOW
 from threadlab.running.rules import JOB, Run
-from threadlab.settings import PINNED, STUDIES
+from threadlab.registry.settings import PINNED, STUDIES
 
 RUN = Run(config)
 SETTINGS = RUN.settings

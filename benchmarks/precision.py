@@ -17,8 +17,8 @@ from threadlab.derailment.plan import conditions
 from threadlab.derailment.scoring import METRICS
 from threadlab.evaluation.bootstrap import Cell, score_auroc, score_labels
 from threadlab.evaluation.study import score_table
-from threadlab.predictions import LABELS
-from threadlab.settings import load_settings
+from threadlab.learning.predictions import LABELS
+from threadlab.registry.settings import load_settings
 from threadlab.text.encoder import Encoder
 
 RUN = Path("results/cpu/derailment")

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from threadlab.registry.settings import load_settings
 from threadlab.running.record import hardware
-from threadlab.settings import load_settings
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from threadlab.corpora.validation import write_tables
+from threadlab.registry.settings import load_settings
 from threadlab.sample import layouts
-from threadlab.settings import load_settings
 
 ROOT = Path(__file__).parents[1]
 

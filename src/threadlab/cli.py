@@ -6,8 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from threadlab import __version__
+from threadlab.core.disk import FULL, says_full
 from threadlab.errors import ThreadlabError
-from threadlab.running.disk import FULL, says_full
 
 MODES = {
     "cpu": "every model family on the real corpora, on a GPU if there is one (the default)",
@@ -56,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="threadlab",
         description="Replications of three studies of online argument, and their models.",
     )
+    parser.add_argument("--version", action="version", version=f"threadlab {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, text in APPLYING.items():
         _applying(commands.add_parser(name, help=text, description=text), name)
@@ -79,18 +81,26 @@ def _parser() -> argparse.ArgumentParser:
     )
     accept = commands.add_parser("accept", help="copy the finished default run into reports/")
     accept.add_argument("study", nargs="?", choices=["summarization", "derailment", "agreement"])
+    listing = commands.add_parser("list", help="show the models or the corpora")
+    listing.add_argument("what", choices=["models", "corpora"])
+    listing.add_argument("--markdown", action="store_true", help="print a Markdown table")
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    own = list(sys.argv[1:] if arguments is None else arguments)
-    cut = own.index("--") if "--" in own and own[0] == "reproduce" else len(own)
-    options, passed_on = _parser().parse_args(own[:cut]), own[cut + 1 :]
+    """Run the command with `arguments`, or those of the process, and return its exit status."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    cut = words.index("--") if "--" in words and words[0] == "reproduce" else len(words)
+    options, passed_on = _parser().parse_args(words[:cut]), words[cut + 1 :]
     try:
         if options.command in APPLYING:
             from threadlab.applying.command import run
 
             return run(**vars(options))
+        if options.command == "list":
+            from threadlab.running.listing import print_list
+
+            return print_list(options.what, options.markdown)
         if options.command == "accept":
             from threadlab.running.publishing import accept
 

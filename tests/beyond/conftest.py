@@ -7,7 +7,7 @@ import pytest
 
 from threadlab.agreement import pairs
 from threadlab.agreement.beyond import improved as agreement
-from threadlab.agreement.beyond import lending
+from threadlab.agreement.beyond import transfer
 from threadlab.derailment import conversations
 from threadlab.derailment.beyond import comments
 from threadlab.derailment.beyond import improved as derailment
@@ -51,7 +51,7 @@ def trained(params, tables, tiny, tmp_path_factory):
         conversations.prepare(test, [tables(corpus)], folder / test / "conversations.parquet")
         comments.write(folder / test / "conversations.parquet", tables(corpus), by_comment[test])
     encoded, stances = vectors("comments", by_comment, "", "text"), folder / "stances.parquet"
-    lending.score(
+    transfer.score(
         *(spans, responses, list(by_comment.values()), list(TESTS), "", encoded, ["words", "form"]),
         **ratings,
         stacking=beyond.stacking,

@@ -20,9 +20,9 @@ from threadlab.applying.comments import read_comments
 from threadlab.applying.heads import Models
 from threadlab.applying.summaries import scored_sentences
 from threadlab.cli import main
-from threadlab.running.places import MODELS
-from threadlab.settings import STUDIES, load_settings
-from threadlab.stacking.stored import restore, store
+from threadlab.core.places import MODELS
+from threadlab.learning.stacking.stored import restore, store
+from threadlab.registry.settings import STUDIES, load_settings
 from threadlab.summarization.beyond import inputs as summaries
 from threadlab.summarization.sentences import read_sentences
 
@@ -60,7 +60,7 @@ def test_forecasts_equal_the_evaluations(trained):
 def test_agreement_equals_the_evaluations(trained):
     data = read(trained.folder / "iac_spans/pairs.parquet", trained.folder / "responses", 1, 1)
     stack = restore(trained.folder / "agreement.safetensors").stack
-    expected = stances.decide(stack.logits(data, stances.arrange))
+    expected = stances.decide(stack.logits(data, stances.combiner_inputs))
     texts = data.rows[["quote", "response"]].stack().rename("text")
     found = applying.agreement(
         texts.reset_index(0).set_axis(["conversation_id", "text"], axis=1), model=trained.folder
@@ -77,7 +77,7 @@ def test_sentence_scores_equal_the_evaluations(trained):
     turns = rows.groupby(["conversation_id", "id", "speaker"], sort=False)["text"].agg("\n".join)
     found = scored_sentences(read_comments(turns.reset_index()), Models(trained.folder))
     assert list(found["text"]) == list(rows["text"])
-    expected = summaries.importance(stack.logits(data, summaries.arrange))
+    expected = summaries.importance(stack.logits(data, summaries.combiner_inputs))
     assert found["score"].to_numpy() == pytest.approx(expected, abs=2e-4)
 
 

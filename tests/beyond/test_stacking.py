@@ -21,12 +21,12 @@ from threadlab.derailment.beyond.problem import MEMBERS, peak_loss
 from threadlab.derailment.beyond.recurrent import Recurrent
 from threadlab.derailment.beyond.settings import DerailmentInput
 from threadlab.errors import ThreadlabError
-from threadlab.stacking.blocks import Data, hashed
-from threadlab.stacking.combiner import cross_entropy, fit_combiner
-from threadlab.stacking.stack import Trainer
-from threadlab.stacking.stored import restore
+from threadlab.learning.stacking.blocks import Data, hashed
+from threadlab.learning.stacking.combiner import cross_entropy, fit_combiner
+from threadlab.learning.stacking.stack import Trainer
+from threadlab.learning.stacking.stored import restore
 from threadlab.summarization.beyond import inputs as sentences
-from threadlab.summarization.beyond.improved import pose
+from threadlab.summarization.beyond.improved import make_problem
 
 RANDOM = np.random.default_rng(0)
 
@@ -44,7 +44,7 @@ def test_no_test_label_bears_on_a_model(params):
     data, train = noise(), np.arange(160)
     flipped = data.rows.assign(important=data.rows["important"] ^ (data.rows.index >= 160))
     first, second = (
-        Trainer(pose(Data(rows, data.blocks)), train, params.beyond.stacking, 0).fit(
+        Trainer(make_problem(Data(rows, data.blocks)), train, params.beyond.stacking, 0).fit(
             ["words", "vectors"]
         )[1]
         for rows in (data.rows, flipped)
@@ -55,7 +55,7 @@ def test_no_test_label_bears_on_a_model(params):
 @pytest.mark.parametrize("block", ["words", "vectors"])
 def test_scores_on_the_training_side_are_out_of_fold(params, block):
     data = noise()
-    trainer = Trainer(pose(data), np.arange(240), params.beyond.stacking, 0)
+    trainer = Trainer(make_problem(data), np.arange(240), params.beyond.stacking, 0)
     member, scores = trainer.member(block)
     held_out, seen = (
         np.corrcoef(own[:, 0], data.rows["important"])[0, 1]
@@ -103,7 +103,9 @@ THREAD = pd.DataFrame(
 )
 def test_what_leads_to_a_comment(inputs, column, expected):
     scores = [np.array([[1.0], [2], [4], [8], [16]])]
-    assert comments.arrange(Data(THREAD, {}), scores, inputs)[:, column] == pytest.approx(expected)
+    assert comments.combiner_inputs(Data(THREAD, {}), scores, inputs)[:, column] == pytest.approx(
+        expected
+    )
 
 
 def test_only_unshared_training_conversations_are_borrowed():

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from threadlab.corpora import official
-from threadlab.corpora.pins import CONVOKIT_NAMES, read_pins
+from threadlab.corpora.fetching import official
+from threadlab.corpora.fetching.pins import CONVOKIT_NAMES, read_pins
 from threadlab.corpora.validation import load
 from threadlab.errors import ThreadlabError
 from threadlab.sample.files import json_lines

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from threadlab.corpora import pull as pulling
-from threadlab.corpora.pins import read_origins, read_pins
-from threadlab.corpora.staging import Staging
+from threadlab.corpora.fetching import pull as pulling
+from threadlab.corpora.fetching.pins import read_origins, read_pins
+from threadlab.corpora.fetching.staging import Staging
 from threadlab.errors import ThreadlabError
-from threadlab.settings import PINNED
+from threadlab.registry.settings import PINNED
 
 FILES = {"big.bin": random.Random(0).randbytes(200_000), "notes/a b,c.txt": b"A line.\r\n"}
 BIG = "/town/hall/abc/up stream/big.bin"

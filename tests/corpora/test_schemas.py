@@ -11,7 +11,7 @@ from threadlab.corpora.schemas import UTTERANCES, utterance_table, validate
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import check_split, cross_validation, hold_out
 from threadlab.errors import ThreadlabError
-from threadlab.predictions import choose_by_validation, schema
+from threadlab.learning.predictions import choose_by_validation, schema
 
 
 def utterances(*links):

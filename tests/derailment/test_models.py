@@ -12,7 +12,7 @@ from threadlab.derailment.neural import train_forecaster
 from threadlab.derailment.objective import forecast_loss, prefix_scores
 from threadlab.derailment.protocols import Fold, separation
 from threadlab.derailment.structure import Trees
-from threadlab.training import fit
+from threadlab.learning.training import fit
 
 KINDS = ["hierarchical", "concatenation", "tuned", "craft"]
 WORDS = "bus lane river school market square ferry park wall tram".split()

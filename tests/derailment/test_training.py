@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 import torch
 
-from threadlab import training
 from threadlab.derailment import craft, experiments, neural, structure
 from threadlab.derailment.inputs import Inputs
 from threadlab.derailment.objective import prefix_scores
@@ -12,7 +11,8 @@ from threadlab.derailment.plan import conditions
 from threadlab.derailment.settings import Recipe
 from threadlab.derailment.stored import restore
 from threadlab.errors import ThreadlabError
-from threadlab.optimiser import AdamW
+from threadlab.learning import training
+from threadlab.learning.optimiser import AdamW
 from threadlab.text.encoder import Encoder
 
 DEVICES = [

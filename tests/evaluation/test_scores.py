@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 
-from threadlab import threshold
 from threadlab.evaluation.bootstrap import interval, score_auroc, score_labels, score_means
 from threadlab.evaluation.comparisons import compare
+from threadlab.learning import threshold
 
 WHERE = {"experiment": "main", "train": "t", "test": "t", "model": "m", "seed": 0}
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from threadlab.errors import ThreadlabError
 from threadlab.evaluation.study import read_table
+from threadlab.registry.settings import STUDIES, load_settings
 from threadlab.reporting import charts, front_page, typesetting, wording
 from threadlab.reporting.exhibits import Absent, Number, Table
 from threadlab.reporting.table_files import as_csv, as_data, as_latex, as_markdown
-from threadlab.settings import STUDIES, load_settings
 
 PAPERS = typesetting.LAYOUT.parent / "papers"
 JUDGING = r"\b(?:outperform|beat|better|worse|higher|lower|improve|exceed|significant|superior)"

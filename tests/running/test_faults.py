@@ -13,9 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from threadlab.corpora.pins import CONVOKIT_NAMES
-from threadlab.running.digests import content_digest
-from threadlab.running.disk import FULL
+from threadlab.core.digests import content_digest
+from threadlab.core.disk import FULL
+from threadlab.corpora.fetching.pins import CONVOKIT_NAMES
 
 FOLDER = "results/sample/derailment/wiki_thinned"
 TARGET = f"{FOLDER}/predictions/hierarchical_base.parquet"
@@ -26,7 +26,7 @@ def saving_often(checkout):
     """So that the sample's short jobs have something to resume from."""
     for file, name, value in [
         ("text/encoder.py", "SHARD_TOKENS", 500),
-        ("training.py", "SECONDS_BETWEEN_CHECKPOINTS", 0),
+        ("learning/training.py", "SECONDS_BETWEEN_CHECKPOINTS", 0),
     ]:
         source = checkout.path / "src/threadlab" / file
         text, changes = re.subn(rf"(?m)^{name} = .*", f"{name} = {value}", source.read_text())

@@ -7,13 +7,13 @@ import pytest
 import yaml
 
 from threadlab.cli import main
+from threadlab.core.digests import content_digest, source_files
 from threadlab.errors import ThreadlabError
+from threadlab.registry.settings import SCALES, load_settings
 from threadlab.running import locks
-from threadlab.running.digests import content_digest, source_files
 from threadlab.running.gpus import own_gpu
 from threadlab.running.receipts import job_key, jobs_behind, take_over, write_receipt
 from threadlab.running.rules import Run
-from threadlab.settings import SCALES, load_settings
 
 
 @pytest.fixture(autouse=True)

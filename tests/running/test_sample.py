@@ -8,10 +8,10 @@ from contextlib import contextmanager
 import pandas as pd
 import pytest
 
-from threadlab.running.digests import content_digest
+from threadlab.core.digests import content_digest
+from threadlab.registry.settings import STUDIES
 from threadlab.sample import layouts
 from threadlab.sample.writer import PHRASES, Writer
-from threadlab.settings import STUDIES
 
 MODELS = {
     "summarization": "sumbasic klsum lexrank random lead longest majority svm_embeddings "
@@ -226,7 +226,7 @@ def test_the_walk_through_for_a_corpus_and_a_model_of_ones_own(finished, root):
 )
 def test_a_corpus_of_ones_own_needs_no_other_test(finished, study, expected):
     entry = f"own.corpora.mine={{study: {study}, file: params.yaml}}"
-    jobs = finished.planned("sample", "--name", "plan", "--set", entry, targets=["own"])
+    jobs = finished.planned("sample", "--name", "plan", "--set", entry, targets=["authored"])
     assert {f"{study}/{expected}", "report/own_report-mine"} <= jobs
     assert not [job for job in jobs if re.match(rf"{study}/.*-(bc3|cmv_|wiki_)", job)]
 

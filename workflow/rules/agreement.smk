@@ -282,7 +282,7 @@ rule collect_agreement:
         ],
     output:
         predictions=f"{RUN.report}/predictions/agreement.parquet",
-        beside=directory(f"{RUN.report}/predictions/agreement"),
+        side_tables=directory(f"{RUN.report}/predictions/agreement"),
     params:
         **RUN.collect("agreement", [*PAIR_CORPORA, "wiki_trees"]),
     log:

@@ -103,7 +103,7 @@ rule agreement_scores:
         scores=f"{B}/{{study}}/agreement/{{texts}}.parquet",
     params:
         **RUN.job(
-            "agreement.beyond.lending:score",
+            "agreement.beyond.transfer:score",
             names=lambda w: list(texts(w.texts)[0]),
             within=lambda w: texts(w.texts)[1],
             inputs=BEYOND.agreement.candidates["portable"],
@@ -304,7 +304,7 @@ rule export:
     input:
         trained=lambda w: f"{B}/{w.study}/{exported(w.study)}/model.safetensors",
         scores=f"{RUN.report}/scores/{{study}}.csv",
-        beside=f"{RUN.predictions}/{{study}}",
+        side_tables=f"{RUN.predictions}/{{study}}",
     output:
         model=f"{RUN.folder}/models/{{study}}.safetensors",
         card=f"{RUN.folder}/models/{{study}}.md",

@@ -14,9 +14,9 @@ rule pull:
         stamp=f"{SHARED}/pulled/{{corpus}}",
     params:
         **RUN.job(
-            "corpora.pull:pull",
+            "corpora.fetching.pull:pull",
             pin=lambda w: RUN.pins[w.corpus],
-            hints={"data": SETTINGS.data},
+            untracked={"data": SETTINGS.data},
             by_code=False,
         ),
     wildcard_constraints:
@@ -40,7 +40,7 @@ rule pull_official:
     output:
         stamp=f"{SHARED}/pulled/{{corpus}}",
     params:
-        **RUN.job("corpora.official:pull", hints={"data": SETTINGS.data}, by_code=False),
+        **RUN.job("corpora.fetching.official:pull", untracked={"data": SETTINGS.data}, by_code=False),
     wildcard_constraints:
         corpus="|".join(CONVOKIT_NAMES),
     priority: 10
@@ -133,7 +133,7 @@ rule validate:
             also=lambda w: [f"corpora.readers.{reader(w.corpus)}"],
             reader=lambda w: reader(w.corpus),
             digest=lambda w: RUN.user_source(w.corpus) and RUN.data_digest(w.corpus),
-            hints={"source": lambda w: source(w.corpus)},
+            untracked={"source": lambda w: source(w.corpus)},
         ),
     priority: 5
     log:

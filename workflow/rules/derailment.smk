@@ -70,7 +70,7 @@ rule encode:
             "derailment.encoding:encode",
             encoder=lambda w: viewed(w).encoder,
             joined=lambda w: viewed(w).joined,
-            hints={"tune": layers_to_tune},
+            untracked={"tune": layers_to_tune},
         ),
     wildcard_constraints:
         view=r"\w+",
@@ -268,7 +268,7 @@ rule collect_derailment:
         ],
     output:
         predictions=f"{RUN.report}/predictions/derailment.parquet",
-        beside=directory(f"{RUN.report}/predictions/derailment"),
+        side_tables=directory(f"{RUN.report}/predictions/derailment"),
     params:
         **RUN.collect("derailment", [*TESTED_CORPORA, *(["wiki_trees", "iac"] if UNLABELLED else [])]),
     log:

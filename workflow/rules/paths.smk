@@ -3,7 +3,7 @@
 import re
 
 from threadlab.agreement import plan as agreement_plan
-from threadlab.corpora.pins import CONVOKIT_NAMES
+from threadlab.corpora.fetching.pins import CONVOKIT_NAMES
 from threadlab.derailment import plan as derailment_plan
 from threadlab.summarization import plan as summarization_plan
 

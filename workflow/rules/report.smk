@@ -5,7 +5,7 @@ rule score:
     """A study's scores, intervals and verdicts."""
     input:
         predictions=f"{RUN.predictions}/{{study}}.parquet",
-        beside=f"{RUN.predictions}/{{study}}",
+        side_tables=f"{RUN.predictions}/{{study}}",
     output:
         scores=f"{RUN.report}/scores/{{study}}.csv",
         claims=f"{RUN.report}/scores/{{study}}-claims.csv",
@@ -57,7 +57,7 @@ rule paper:
     input:
         **rules.score.output,
         predictions=f"{RUN.predictions}/{{study}}.parquet",
-        beside=f"{RUN.predictions}/{{study}}",
+        side_tables=f"{RUN.predictions}/{{study}}",
         texts=lambda w: rules.mistakes.output.texts if w.study == "agreement" and not RUN.rebuilds else [],
     output:
         pdf=f"{RUN.report}/{{study}}.pdf",
@@ -112,7 +112,7 @@ rule front_page:
         graph=rules.rule_graph.output.figure,
         tables=expand(rules.paper.output.tables, study=STUDIES),
         figures=expand(rules.paper.output.figures, study=STUDIES),
-        beside=[f"{RUN.predictions}/{study}" for study in STUDIES],
+        side_tables=[f"{RUN.predictions}/{study}" for study in STUDIES],
     output:
         pdf=f"{RUN.report}/index.pdf",
         html=f"{RUN.report}/index.html",
@@ -137,10 +137,10 @@ rule compare:
     input:
         scores=rules.score.output.scores,
         claims=rules.score.output.claims,
-        beside=f"{RUN.predictions}/{{study}}",
+        side_tables=f"{RUN.predictions}/{{study}}",
         expected_scores=f"{REPORTS}/scores/{{study}}.csv",
         expected_claims=f"{REPORTS}/scores/{{study}}-claims.csv",
-        expected_beside=f"{REPORTS}/predictions/{{study}}",
+        expected_side_tables=f"{REPORTS}/predictions/{{study}}",
     output:
         comparison=f"{RUN.folder}/comparison/{{study}}.csv",
         outcome=f"{RUN.folder}/comparison/{{study}}.json",

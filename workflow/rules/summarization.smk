@@ -360,7 +360,7 @@ rule collect_summarization:
         ],
     output:
         predictions=f"{RUN.report}/predictions/summarization.parquet",
-        beside=directory(f"{RUN.report}/predictions/summarization"),
+        side_tables=directory(f"{RUN.report}/predictions/summarization"),
     params:
         **RUN.collect("summarization", [*DIALOGUES, "nps_chat", "iac"]),
     log:

@@ -10,8 +10,8 @@ from threadlab.agreement.examples import load_examples
 from threadlab.agreement.plan import DATASETS
 from threadlab.agreement.settings import ClassifierSettings, CurveSettings
 from threadlab.agreement.training_sides import predicted, sides
-from threadlab.predictions import write_predictions
-from threadlab.progress import progress
+from threadlab.core.progress import progress
+from threadlab.learning.predictions import write_predictions
 
 
 def run(

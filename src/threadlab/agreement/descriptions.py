@@ -11,7 +11,7 @@ from threadlab.agreement.classifier import Trainer
 from threadlab.agreement.examples import load_examples
 from threadlab.agreement.pairs import by_rule_none
 from threadlab.agreement.settings import ClassifierSettings
-from threadlab.predictions import LABELS, write_predictions
+from threadlab.learning.predictions import LABELS, write_predictions
 from threadlab.text.dictionary import known_words
 from threadlab.text.lexicon import function_words
 from threadlab.text.tokens import ngrams, words

@@ -7,8 +7,8 @@ import pandas as pd
 from sklearn.feature_extraction import DictVectorizer
 
 from threadlab.agreement.features import GROUPS
+from threadlab.core.progress import progress
 from threadlab.corpora.overlap import overlaps
-from threadlab.progress import progress
 from threadlab.text.latent import LatentSpace
 
 

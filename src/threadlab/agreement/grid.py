@@ -11,9 +11,9 @@ from threadlab.agreement.examples import load_examples
 from threadlab.agreement.plan import dataset
 from threadlab.agreement.settings import ClassifierSettings
 from threadlab.agreement.training_sides import predicted, sides
+from threadlab.core.progress import progress
 from threadlab.corpora.settings import SplitSettings
-from threadlab.predictions import write_predictions
-from threadlab.progress import progress
+from threadlab.learning.predictions import write_predictions
 
 
 def run(

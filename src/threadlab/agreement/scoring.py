@@ -7,7 +7,7 @@ import pandas as pd
 
 from threadlab.evaluation.bootstrap import Estimates, score_labels
 from threadlab.evaluation.settings import EvaluationSettings
-from threadlab.predictions import LABELS
+from threadlab.learning.predictions import LABELS
 
 CLAIMS = Path(__file__).parent / "claims.yaml"
 HEADLINE = "macro_f1"
@@ -17,7 +17,7 @@ BRIEF = ["two_way", "curve", "adaptation", "scarce", "correction"]
 
 
 def estimate(
-    predictions: pd.DataFrame, beside: Path, parameters: Any, settings: EvaluationSettings
+    predictions: pd.DataFrame, side_tables: Path, parameters: Any, settings: EvaluationSettings
 ) -> Estimates:
     per_class = [f"{metric}_{label}" for metric in ("precision", "recall") for label in CLASSES]
     noise = predictions[predictions["experiment"] == "label_noise"]

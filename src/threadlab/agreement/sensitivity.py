@@ -12,8 +12,8 @@ from threadlab.agreement.examples import Examples, load_examples
 from threadlab.agreement.pairs import by_rule_none
 from threadlab.agreement.settings import ClassifierSettings
 from threadlab.agreement.training_sides import folds, predicted
-from threadlab.predictions import write_predictions
-from threadlab.progress import progress
+from threadlab.core.progress import progress
+from threadlab.learning.predictions import write_predictions
 
 
 def labellings(rated: Examples, unrated: Examples) -> dict[str, Examples]:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
-from threadlab.section import Section
+from threadlab.core.section import Section
 
 GROUP_NAMES = (
     "structure",

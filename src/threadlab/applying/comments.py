@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from threadlab.corpora.quotations import with_parts
-from threadlab.corpora.records import from_file, from_frame
-from threadlab.corpora.threads import read_threads
+from threadlab.text.quotations import with_parts
+from threadlab.threads.comments import read_threads
+from threadlab.threads.records import from_file, from_frame
 
 Threads: TypeAlias = pd.DataFrame | str | PathLike[str]
 
@@ -25,6 +25,6 @@ def read_comments(threads: Threads) -> pd.DataFrame:
     )
     table = with_parts(read_threads(records))
     log.info(f"Comments: {len(table):,}. Conversations: {table['conversation_id'].nunique():,}.")
-    if silent := (table["own"] == "").sum():
+    if silent := (table["authored"] == "").sum():
         log.info(f"Empty, deleted or only a quotation: {silent:,}.")
     return table

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from threadlab.core.places import MODELS
 from threadlab.errors import ThreadlabError
-from threadlab.running.places import MODELS
-from threadlab.stacking.blocks import Matrix
-from threadlab.stacking.stored import Head, restore
+from threadlab.learning.stacking.blocks import Matrix
+from threadlab.learning.stacking.stored import Head, restore
 from threadlab.text.settings import EncoderSettings
 
 if TYPE_CHECKING:

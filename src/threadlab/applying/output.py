@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from threadlab.reporting.formulas import defused
+from threadlab.core.formulas import defused
 
 NARROWEST_TEXT = 30
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from threadlab.agreement.beyond.inputs import arrange, decide, describe
+from threadlab.agreement.beyond.inputs import combiner_inputs, decide, describe
 from threadlab.applying.heads import Models
 
 
@@ -10,10 +10,10 @@ def agreement(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
     """A reply answers what it quotes, or else its parent. With no words of its own it is *none*."""
     head, replies = models.head("agreement"), comments.dropna(subset="reply_to")
     rows = replies[["conversation_id", "id", "reply_to"]].assign(label="none", score=1.0)
-    read = replies[replies["own"] != ""]
+    read = replies[replies["authored"] != ""]
     if len(read):
-        pairs = read[["quote"]].assign(response=read["own"])
+        pairs = read[["quote"]].assign(response=read["authored"])
         data = describe(pairs, models.vectors(head, list(pairs["response"])))
-        decided = decide(head.stack.logits(data, arrange)).set_axis(read.index)
+        decided = decide(head.stack.logits(data, combiner_inputs)).set_axis(read.index)
         rows.update(decided.rename(columns={"prediction": "label"})[["label", "score"]])
     return rows

@@ -8,7 +8,7 @@ import pandas as pd
 from threadlab.applying.heads import Models
 from threadlab.corpora.overlap import normalise
 from threadlab.errors import ThreadlabError
-from threadlab.summarization.beyond.inputs import arrange, describe, importance
+from threadlab.summarization.beyond.inputs import combiner_inputs, describe, importance
 from threadlab.text.tokens import sentences
 
 # The model calls most of a short thread important, and too many sentences of a long one.
@@ -26,7 +26,7 @@ def _sentences(text: str) -> list[str]:
 def scored_sentences(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
     """Every sentence that is not quoted, under its comment's number, with `score` and `above`."""
     head = models.head("summarization")
-    rows = comments[COLUMNS[:3]].assign(text=comments["own"].map(_sentences))
+    rows = comments[COLUMNS[:3]].assign(text=comments["authored"].map(_sentences))
     rows = rows.explode("text").dropna(subset="text").astype({"text": "str"})
     if rows.empty:
         return rows.assign(score=0.0, above=False)
@@ -34,7 +34,7 @@ def scored_sentences(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
     numbered = rows.assign(id=rows.index.astype(str)).reset_index(drop=True)
     numbered["speaker"] = "named " + numbered["speaker"].str.normalize("NFKC").str.casefold()
     data = describe(numbered, models.vectors(head, list(rows["text"])))
-    scores = importance(head.stack.logits(data, arrange))
+    scores = importance(head.stack.logits(data, combiner_inputs))
     return rows.assign(score=scores, above=scores > (head.threshold or 0))
 
 

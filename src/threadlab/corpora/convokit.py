@@ -4,20 +4,13 @@ Only the two JSON files are opened; the pickles that such a corpus may hold neve
 """
 
 import json
-import zipfile
-import zlib
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from threadlab.corpora.schemas import Utterance
 from threadlab.errors import ThreadlabError
-
-T = TypeVar("T")
-
-OLDER_NAMES = {"root": "conversation_id", "user": "speaker"}
+from threadlab.threads.convokit import utterance_file
 
 
 class Conversation(NamedTuple):
@@ -67,27 +60,3 @@ def _utterance(record: dict[str, Any]) -> Utterance:
         field("speaker", "user"),
         " ".join((record["text"] or "").split()),
     )
-
-
-@contextmanager
-def utterance_file(source: Path) -> Iterator[tuple[Path | zipfile.Path, int]]:
-    """The corpus's `utterances.jsonl`, and its size in bytes."""
-    if source.is_dir() and (found := sorted(source.rglob("utterances.jsonl"))):
-        yield _only(source, found), found[0].stat().st_size
-        return
-    for archive in sorted(source.glob("*.zip")) if source.is_dir() else [source]:
-        try:
-            with zipfile.ZipFile(archive) as members:
-                if names := [n for n in members.namelist() if Path(n).name == "utterances.jsonl"]:
-                    name = _only(archive, names)
-                    yield zipfile.Path(members, name), members.getinfo(name).file_size
-                    return
-        except (zipfile.BadZipFile, zlib.error) as error:
-            raise ThreadlabError(f"{archive} is damaged, or is not a zip file.") from error
-    raise ThreadlabError(f"{source} is not a ConvoKit corpus: it holds no utterances.jsonl.")
-
-
-def _only(source: Path, found: list[T]) -> T:
-    if len(found) > 1:
-        raise ThreadlabError(f"{source} holds {len(found)} ConvoKit corpora: name one of them.")
-    return found[0]

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import pandas as pd
 
-from threadlab.corpora.records import Records, from_file
 from threadlab.corpora.schemas import utterance_table
-from threadlab.corpora.threads import read_threads
+from threadlab.threads.comments import read_threads
+from threadlab.threads.records import Records, from_file
 
 T = TypeVar("T")
 

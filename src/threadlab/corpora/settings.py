@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
-from threadlab.section import Section
+from threadlab.core.section import Section
 
 
 class DataSettings(Section):

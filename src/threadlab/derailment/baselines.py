@@ -10,14 +10,14 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
+from threadlab.core.progress import progress
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows
 from threadlab.derailment.cues import PromptTypes, politeness
 from threadlab.derailment.protocols import Fold, Forecast, folds, raise_alarms, separation
 from threadlab.derailment.settings import BaselineSettings
 from threadlab.derailment.views import flatten, prefixes
-from threadlab.predictions import write_predictions
-from threadlab.progress import progress
+from threadlab.learning.predictions import write_predictions
 
 
 class Prefixes:

@@ -22,10 +22,10 @@ from threadlab.derailment.protocols import Fold
 from threadlab.derailment.settings import CraftNetwork, CraftSettings
 from threadlab.derailment.stored import restore, store
 from threadlab.derailment.views import flatten
-from threadlab.predictions import write_predictions
+from threadlab.learning.predictions import write_predictions
+from threadlab.learning.settings import TrainingSettings
+from threadlab.learning.training import fit
 from threadlab.text.device import pick_device
-from threadlab.training import fit
-from threadlab.training_settings import TrainingSettings
 
 Conversation = list[Tensor]
 PADDING, UNKNOWN, BOUNDARY = range(3)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from threadlab.predictions import RUN
+from threadlab.learning.predictions import RUN
 
 EARLY = 5  # The study counts the warnings that come before this many comments have been seen.
 

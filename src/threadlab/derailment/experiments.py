@@ -11,7 +11,7 @@ from threadlab.derailment.neural import cross_fit, model_file
 from threadlab.derailment.protocols import Fold
 from threadlab.derailment.settings import Recipe
 from threadlab.derailment.stored import restore
-from threadlab.predictions import write_predictions
+from threadlab.learning.predictions import write_predictions
 
 
 def run(

@@ -11,8 +11,8 @@ from threadlab.corpora.splits import Rows
 from threadlab.derailment.hierarchical import Conversation, Hierarchical
 from threadlab.derailment.settings import Architecture
 from threadlab.derailment.views import flatten, regroup, texts_to_encode
+from threadlab.learning.training import Weights
 from threadlab.text.device import pick_device
-from threadlab.training import Weights
 
 
 class Inputs:

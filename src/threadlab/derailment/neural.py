@@ -9,16 +9,16 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 
+from threadlab.core.progress import progress
+from threadlab.core.writing import write_whole
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows
 from threadlab.derailment.objective import forecast_loss, prefix_scores
 from threadlab.derailment.protocols import Fold, Scores, folds, raise_alarms, separation
 from threadlab.derailment.settings import Fitting
 from threadlab.derailment.stored import store
-from threadlab.progress import progress
-from threadlab.training import fit
-from threadlab.training_settings import TrainingSettings
-from threadlab.writing import write_whole
+from threadlab.learning.settings import TrainingSettings
+from threadlab.learning.training import fit
 
 
 def model_file(seed: int, fold: Fold) -> str:

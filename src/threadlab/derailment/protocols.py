@@ -18,7 +18,7 @@ from threadlab.corpora.splits import (
 )
 from threadlab.derailment.plan import training_corpus
 from threadlab.errors import ThreadlabError
-from threadlab.threshold import DECIMALS, accuracy, best_threshold
+from threadlab.learning.threshold import DECIMALS, accuracy, best_threshold
 
 Scores = list[npt.NDArray[np.float64]]
 """For each conversation, the score after each of its comments."""

@@ -8,7 +8,7 @@ import pandas as pd
 from threadlab.derailment.early_warning import by_comments_seen, timing
 from threadlab.evaluation.bootstrap import Estimates, score_auroc, score_labels, score_means
 from threadlab.evaluation.settings import EvaluationSettings
-from threadlab.predictions import LABELS, RUN, choose_by_validation
+from threadlab.learning.predictions import LABELS, RUN, choose_by_validation
 
 CLAIMS = Path(__file__).parent / "claims.yaml"
 HEADLINE = "accuracy"
@@ -30,10 +30,10 @@ def _alpha_sweep(rows: pd.DataFrame, alpha: float) -> pd.DataFrame:
 
 
 def estimate(
-    predictions: pd.DataFrame, beside: Path, parameters: Any, settings: EvaluationSettings
+    predictions: pd.DataFrame, side_tables: Path, parameters: Any, settings: EvaluationSettings
 ) -> Estimates:
-    rows = predictions.merge(pd.read_parquet(beside / "prefixes.parquet"), on=[*RUN, "item"])
-    rows = rows.merge(pd.read_parquet(beside / "items.parquet"), on=["test", "item"])
+    rows = predictions.merge(pd.read_parquet(side_tables / "prefixes.parquet"), on=[*RUN, "item"])
+    rows = rows.merge(pd.read_parquet(side_tables / "items.parquet"), on=["test", "item"])
     main = rows[rows["experiment"] == "main"]
     subsets = [
         main.query("test == 'wiki_thinned' and comments > 0").assign(experiment="with_comments"),
@@ -53,5 +53,7 @@ def estimate(
     return (
         score_labels(pd.concat([every, *subsets]), LABELS["derailment"], METRICS, settings)
         | score_auroc(pd.concat([every, followed, whole]), "derails", settings)
-        | score_means(pd.concat([measures, pd.read_parquet(beside / "measures.parquet")]), settings)
+        | score_means(
+            pd.concat([measures, pd.read_parquet(side_tables / "measures.parquet")]), settings
+        )
     )

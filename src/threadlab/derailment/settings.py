@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from threadlab.section import Section
+from threadlab.core.section import Section
+from threadlab.learning.settings import TrainingSettings
 from threadlab.text.settings import EncoderSettings
-from threadlab.training_settings import TrainingSettings
 
 Test = Literal[
     "wiki_thinned", "wiki_validation", "cmv_validation", "cmv_ad_hominem", "cga_wiki", "cga_cmv"

@@ -8,9 +8,9 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save
 from torch import nn
 
+from threadlab.core.writing import write_whole
 from threadlab.errors import ThreadlabError
-from threadlab.training import Weights, learned_weights
-from threadlab.writing import write_whole
+from threadlab.learning.training import Weights, learned_weights
 
 FORMAT = 1
 

@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
+from threadlab.core.progress import progress
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows, hold_out
 from threadlab.derailment.hierarchical import Conversation, Hierarchical
@@ -16,9 +17,8 @@ from threadlab.derailment.inputs import Inputs
 from threadlab.derailment.objective import CONVERSATIONS_AT_ONCE
 from threadlab.derailment.settings import Architecture
 from threadlab.derailment.stored import restore, store
-from threadlab.progress import progress
-from threadlab.training import fit
-from threadlab.training_settings import TrainingSettings
+from threadlab.learning.settings import TrainingSettings
+from threadlab.learning.training import fit
 
 NO_CHOICE = -1
 

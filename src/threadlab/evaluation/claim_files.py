@@ -8,9 +8,9 @@ from typing import NamedTuple
 import yaml
 from pydantic import Field
 
+from threadlab.core.section import Section
 from threadlab.evaluation.bootstrap import Cell
 from threadlab.evaluation.comparisons import Relation
-from threadlab.section import Section
 
 Pattern = dict[str, str | list[str]]
 """Some of a cell's fields. A list asks for each of its values, as does `$name` for a list that

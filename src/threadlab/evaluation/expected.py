@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from threadlab.core.progress import log
 from threadlab.errors import ThreadlabError
 from threadlab.evaluation.bootstrap import Cell
 from threadlab.evaluation.study import read_table
-from threadlab.progress import log
 
 ROUNDING = 1.5e-4  # Scores are stored to four places.
 ROWS_PRINTED = 15
@@ -61,10 +61,10 @@ def compare(
     study: str,
     scores: Path,
     claims: Path,
-    beside: Path,
+    side_tables: Path,
     expected_scores: Path,
     expected_claims: Path,
-    expected_beside: Path,
+    expected_side_tables: Path,
     exact: bool,
     comparison: Path,
     outcome: Path,
@@ -83,7 +83,9 @@ def compare(
         worst = off.sort_values("difference", key=abs, ascending=False).head(ROWS_PRINTED)
         lines.append(worst.to_string(index=False, na_rep="-"))
     changed = _changed_claims(claims, expected_claims, exact)
-    own, accepted = (json.loads((f / "run.json").read_bytes()) for f in (beside, expected_beside))
+    own, accepted = (
+        json.loads((f / "run.json").read_bytes()) for f in (side_tables, expected_side_tables)
+    )
     if varied := own["parameters"] != accepted["parameters"]:
         lines.append("The parameters are not the accepted run's, so differences are no fault.")
     fault = not varied and bool((len(off) or changed) if exact else (off["status"] != "new").any())

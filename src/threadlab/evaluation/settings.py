@@ -2,7 +2,7 @@
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
-from threadlab.section import Section
+from threadlab.core.section import Section
 
 
 class ToleranceSettings(Section):

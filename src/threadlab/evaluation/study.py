@@ -12,7 +12,7 @@ from threadlab.evaluation.bootstrap import Cell, Estimates, interval
 from threadlab.evaluation.claim_files import Question, read_claims
 from threadlab.evaluation.claims import Judge, judge_claims
 from threadlab.evaluation.settings import EvaluationSettings
-from threadlab.predictions import schema
+from threadlab.learning.predictions import schema
 
 CLAIM_COLUMNS = "id study claim corpus scale fidelity published measured verdict".split()
 RESULT_COLUMNS = ["study", *Cell._fields, "value", "low", "high", "n", "scale"]
@@ -64,7 +64,7 @@ def challenges(models: list[str], estimates: Estimates, metric: str) -> list[tup
 def score(
     study: str,
     predictions: Path,
-    beside: Path,
+    side_tables: Path,
     settings: EvaluationSettings,
     scores: Path,
     claims: Path,
@@ -72,10 +72,10 @@ def score(
 ) -> None:
     """Job: needs no text and no model, only what a run leaves in `predictions/`."""
     scoring = importlib.import_module(f"threadlab.{study}.scoring")
-    record = json.loads((beside / "run.json").read_bytes())
+    record = json.loads((side_tables / "run.json").read_bytes())
     table = validate(schema(study), pd.read_parquet(predictions), str(predictions))
     parameters = record["parameters"][study]
-    estimates = scoring.estimate(table, beside, parameters, settings)
+    estimates = scoring.estimate(table, side_tables, parameters, settings)
     judge = Judge(estimates, {"topics": list(parameters.get("topics", []))}, settings.level)
     file = read_claims(scoring.CLAIMS)
     verdicts, comparisons = judge_claims(file, judge, record["scale"])

@@ -10,10 +10,10 @@ from threadlab.agreement.beyond.problem import study_folds
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows, cross_validation, hold_out
 from threadlab.derailment.protocols import Scores, folds, raise_alarms
-from threadlab.own.plugin import Predict, load_model
-from threadlab.predictions import write_predictions
+from threadlab.learning.predictions import write_predictions
+from threadlab.learning.threshold import best_threshold, weighted_f1
+from threadlab.learning.user_model import Predict, load_model
 from threadlab.summarization.sentences import as_labels, predicted, read_sentences
-from threadlab.threshold import best_threshold, weighted_f1
 
 
 def _summarization(

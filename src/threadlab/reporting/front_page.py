@@ -77,14 +77,14 @@ def write(
     graph: Path,
     tables: list[Path],
     figures: list[Path],
-    beside: list[Path],
+    side_tables: list[Path],
     rebuilt: bool,
     pdf: Path,
     html: Path,
     markdown: Path,
 ) -> None:
     """Job: each study's verdicts, and the headline table and figure from its paper."""
-    rows, record = read_table(claims), json.loads((beside[0] / "run.json").read_bytes())
+    rows, record = read_table(claims), json.loads((side_tables[0] / "run.json").read_bytes())
     notice = wording.SAMPLE_NOTICE if record["scale"] == "sample" else None
     exhibits = {
         "overview": as_data(overview(rows)),

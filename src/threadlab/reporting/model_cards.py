@@ -10,12 +10,12 @@ import pandas as pd
 from threadlab.agreement.plan import LENDERS
 from threadlab.derailment.plan import training_corpus
 from threadlab.evaluation.study import read_table
+from threadlab.learning.stacking.settings import PORTABLE
+from threadlab.learning.stacking.stack import ELSEWHERE
+from threadlab.learning.stacking.stored import Head, restore
 from threadlab.reporting.exhibits import Entry, Number, Table, count
 from threadlab.reporting.table_files import as_markdown
 from threadlab.reporting.wording import SAMPLE_NOTICE
-from threadlab.stacking.settings import PORTABLE
-from threadlab.stacking.stack import ELSEWHERE
-from threadlab.stacking.stored import Head, restore
 
 WIKIPEDIA = (
     "Wikipedia talk pages (Zhang et al. 2018; Chang and Danescu-Niculescu-Mizil 2019); the text is "
@@ -74,9 +74,11 @@ def _false_alarms(scores: pd.DataFrame) -> str:
     )
 
 
-def export(study: str, trained: Path, scores: Path, beside: Path, model: Path, card: Path) -> None:
+def export(
+    study: str, trained: Path, scores: Path, side_tables: Path, model: Path, card: Path
+) -> None:
     """Job: `model` is a copy of `trained`."""
-    head, record = restore(trained), json.loads((beside / "run.json").read_bytes())
+    head, record = restore(trained), json.loads((side_tables / "run.json").read_bytes())
     table = read_table(scores).query("experiment == 'beyond'")
     own = table[(table["model"] == PORTABLE) & (table["test"] == head.corpus)].set_index("metric")
     rows: list[list[Entry]] = [

@@ -10,7 +10,7 @@ from threadlab.evaluation.bootstrap import score_labels
 from threadlab.evaluation.claims import Judge
 from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.evaluation.study import challenges, score_table
-from threadlab.predictions import LABELS, schema
+from threadlab.learning.predictions import LABELS, schema
 from threadlab.reporting import charts, comparisons, wording
 from threadlab.reporting.exhibit_files import write_exhibit
 from threadlab.reporting.exhibits import Chart, Entry, Exhibit, Table, count

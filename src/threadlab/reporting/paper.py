@@ -26,7 +26,7 @@ def write(
     claims: Path,
     evidence: Path,
     predictions: Path,
-    beside: Path,
+    side_tables: Path,
     evaluation: EvaluationSettings,
     rebuilt: bool,
     pdf: Path,
@@ -38,7 +38,7 @@ def write(
     """Job: `papers/<study>.py` makes the exhibits and facts that `papers/<study>.typ` speaks of."""
     own = importlib.import_module(f"threadlab.reporting.papers.{study}")
     frames = read_table(scores), read_table(claims), read_table(evidence)
-    results = Results(study, *frames, predictions, beside, evaluation.level, texts)
+    results = Results(study, *frames, predictions, side_tables, evaluation.level, texts)
     record = results.record
     standard = (
         standard_tables.compute,

@@ -23,7 +23,7 @@ class Results:
     claims: pd.DataFrame
     evidence: pd.DataFrame
     predictions: Path
-    beside: Path
+    side_tables: Path
     level: float
     """Of the intervals."""
     texts: Path | None = None
@@ -31,7 +31,7 @@ class Results:
 
     @cached_property
     def record(self) -> dict[str, Any]:
-        return dict(json.loads((self.beside / "run.json").read_bytes()))
+        return dict(json.loads((self.side_tables / "run.json").read_bytes()))
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -46,7 +46,7 @@ class Results:
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the small tables beside the predictions."""
-        return pd.read_parquet(self.beside / f"{name}.parquet")
+        return pd.read_parquet(self.side_tables / f"{name}.parquet")
 
     def score(
         self, experiment: str, corpus: Corpus, model: str, metric: str, **shown: Any

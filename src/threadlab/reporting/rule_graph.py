@@ -10,8 +10,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from threadlab.core.places import WORKFLOW
 from threadlab.reporting.charts import INK, WIDTH, as_svg
-from threadlab.running.places import WORKFLOW
 
 LANES = {"summarization": 0, "derailment": 1, "agreement": 2}
 PER_ROW = 2

@@ -6,8 +6,8 @@ import re
 from itertools import pairwise
 from typing import Any
 
+from threadlab.core.formulas import defused
 from threadlab.reporting.exhibits import NOT_RUN, Absent, Entry, Number, Table
-from threadlab.reporting.formulas import defused
 
 LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},

@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
+from threadlab.core.places import WORKFLOW
 from threadlab.errors import ThreadlabError
-from threadlab.running.places import WORKFLOW
 
 CHECKS = [
     ["ruff", "check", ".", "reproduce"],

@@ -20,11 +20,11 @@ from typing import Any
 
 from pydantic import validate_call
 
+from threadlab.core.disk import FULL, says_full
+from threadlab.core.places import KNOWN_RUNS
 from threadlab.errors import ThreadlabError
-from threadlab.running.disk import FULL, says_full
 from threadlab.running.gpus import gpus, own_gpu
 from threadlab.running.locks import in_use
-from threadlab.running.places import KNOWN_RUNS
 from threadlab.running.receipts import job_key, take_over, write_receipt
 
 log = logging.getLogger("threadlab")
@@ -64,7 +64,7 @@ def run(name: str, call: dict[str, Any], context: dict[str, Any]) -> None:
         path.parent.mkdir(parents=True)
     reused = folder != base and take_over(base / "receipts" / f"{name}.json", key, staged)
     if not reused:
-        offered = context["wildcards"] | context["inputs"] | context["hints"] | staged
+        offered = context["wildcards"] | context["inputs"] | context["untracked"] | staged
         _call(call, offered | {"scratch": scratch}, context["gpu"])
     for label, path in final.items():
         shutil.rmtree(path, ignore_errors=True)

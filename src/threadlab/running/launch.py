@@ -13,13 +13,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from threadlab.core.disk import FULL, is_full, says_full
+from threadlab.core.places import KNOWN_RUNS, RESULTS, WORKFLOW
 from threadlab.errors import ThreadlabError
-from threadlab.running.disk import FULL, is_full, says_full
+from threadlab.registry.settings import SCALES
 from threadlab.running.gpus import gpus
 from threadlab.running.locks import in_use
-from threadlab.running.places import KNOWN_RUNS, RESULTS, WORKFLOW
 from threadlab.running.rules import Run
-from threadlab.settings import SCALES
 
 RESERVED = (*SCALES, "shared", "reports", "accept")
 DRY_RUN = re.compile(r"--dry-?run|-[pqkFf]*n[a-zA-Z]*")

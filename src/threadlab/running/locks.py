@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from threadlab.core.places import SHARED
 from threadlab.errors import ThreadlabError
-from threadlab.running.places import SHARED
 
 
 def open_lock(name: str) -> IO[str]:

@@ -4,11 +4,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from threadlab.core.places import MODELS, REPORTS, RESULTS
 from threadlab.errors import ThreadlabError
+from threadlab.registry.settings import STUDIES
 from threadlab.running.launch import run_workflow, snakemake_command
 from threadlab.running.locks import in_use
-from threadlab.running.places import MODELS, REPORTS, RESULTS
-from threadlab.settings import STUDIES
 
 
 def _copy(source: Path, target: Path) -> None:

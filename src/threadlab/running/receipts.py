@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from threadlab.running.digests import content_digest
+from threadlab.core.digests import content_digest
 
 Inputs = Mapping[str, str | list[str]]
 

@@ -15,9 +15,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from cpuinfo import get_cpu_info
 
+from threadlab.core.places import WORKFLOW
 from threadlab.corpora.schemas import validate
-from threadlab.predictions import RUN, schema
-from threadlab.running.places import WORKFLOW
+from threadlab.learning.predictions import RUN, schema
 from threadlab.running.receipts import jobs_behind
 
 PACKAGES = (
@@ -97,17 +97,17 @@ def collect(
     command: str,
     run: Path,
     predictions: Path,
-    beside: Path,
+    side_tables: Path,
 ) -> None:
     """Job: all that later steps may read. `small` tables that share a file name become one."""
-    beside.mkdir()
+    side_tables.mkdir()
     rows = pd.concat(map(pd.read_parquet, parts)).sort_values(["test", *RUN, "item"])
     rows = validate(schema(study), rows, f"The predictions table of {study}")
     if "prefixes" in rows:
-        _store(rows[[*RUN, "item", "prefixes"]], beside / "prefixes.parquet")
+        _store(rows[[*RUN, "item", "prefixes"]], side_tables / "prefixes.parquet")
     _store(rows.drop(columns="prefixes", errors="ignore"), predictions)
     for name in {path.name for path in small}:
-        _store(pd.concat(pd.read_parquet(p) for p in small if p.name == name), beside / name)
+        _store(pd.concat(pd.read_parquet(p) for p in small if p.name == name), side_tables / name)
     record = {
         "scale": scale,
         "command": command,
@@ -119,4 +119,4 @@ def collect(
         "hardware": hardware(),
         "compute": _compute(run, study, [*parts, *small]),
     }
-    (beside / "run.json").write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
+    (side_tables / "run.json").write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")

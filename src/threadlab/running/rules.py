@@ -9,11 +9,11 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from threadlab.corpora.pins import CONVOKIT_NAMES, read_origins, read_pins, verify_pulled
+from threadlab.core.digests import content_digest, signature, source_digest
+from threadlab.core.places import REPORTS, RESULTS, SHARED, own_or_bundled
+from threadlab.corpora.fetching.pins import CONVOKIT_NAMES, read_origins, read_pins, verify_pulled
 from threadlab.errors import ThreadlabError
-from threadlab.running.digests import content_digest, signature, source_digest
-from threadlab.running.places import REPORTS, RESULTS, SHARED, own_or_bundled
-from threadlab.settings import PINNED, load_settings
+from threadlab.registry.settings import PINNED, load_settings
 
 JOB = "{params.python:q} -m threadlab.running.job {params.call:q} {params.context:q} {log:q}"
 
@@ -82,7 +82,7 @@ class Run:
             parameters=shared | {study: own, "beyond": beyond},
             scale=self.scale,
             command=self.command,
-            hints={
+            untracked={
                 "data": lambda _: {corpus: self.data_digest(corpus) for corpus in corpora},
                 "run": self.folder,
             },
@@ -114,7 +114,7 @@ class Run:
         function: str,
         *,
         also: Callable[[Any], list[str]] | None = None,
-        hints: Mapping[str, Any] | None = None,
+        untracked: Mapping[str, Any] | None = None,
         by_code: bool = True,
         watch: Callable[[Any], str | None] | None = None,
         **arguments: Any,
@@ -124,7 +124,7 @@ class Run:
         The function gets `arguments`, and those of the rule's named inputs, outputs and wildcards
         that it asks for. A callable argument is a function of the wildcards. The job reruns when
         an argument changes, or the source that it imports, with the modules in `also`, or the
-        user's file that `watch` names. `hints` are arguments that cannot change the result, and so
+        user's file that `watch` names. `untracked` are arguments that
         rerun nothing.
         """
 
@@ -154,7 +154,7 @@ class Run:
                     "wildcards": dict(wildcards.items()),
                     "inputs": {name: paths for name, paths in input.items() if paths},
                     "outputs": dict(output.items()),
-                    "hints": resolved(hints or {}, wildcards),
+                    "untracked": resolved(untracked or {}, wildcards),
                     "gpu": bool(resources.get("gpu")),
                 }
             )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from threadlab.predictions import choose_by_validation, write_predictions
+from threadlab.learning.predictions import choose_by_validation, write_predictions
 from threadlab.summarization.quality import grams, pyramid_score, rouge
 from threadlab.summarization.selection import gold_cut
 from threadlab.summarization.sentences import as_labels, read_sentences

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from threadlab.core.progress import progress
 from threadlab.corpora.overlap import overlaps
 from threadlab.errors import ThreadlabError
-from threadlab.progress import progress
 from threadlab.text.tokens import words
 
 DISCUSSIONS_AT_ONCE = 100

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from threadlab.core.progress import progress
 from threadlab.corpora.overlap import overlaps
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import check_split, cross_validation, training_side
-from threadlab.predictions import write_predictions
-from threadlab.progress import progress
+from threadlab.learning.predictions import write_predictions
 from threadlab.summarization.inputs import WordVectors, columns_of
 from threadlab.summarization.plan import with_vectors
 from threadlab.summarization.selection import gold_cut

@@ -9,11 +9,11 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import cross_validation
-from threadlab.predictions import write_predictions
+from threadlab.learning.predictions import write_predictions
+from threadlab.learning.threshold import best_threshold, kappa
 from threadlab.summarization.sentences import predicted, read_sentences
 from threadlab.text.encoder import Encoder
 from threadlab.text.settings import EncoderSettings
-from threadlab.threshold import best_threshold, kappa
 
 
 def run(tables: Path, encoder: EncoderSettings, splits: SplitSettings, predictions: Path) -> None:

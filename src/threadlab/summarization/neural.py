@@ -9,19 +9,19 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from threadlab.core.progress import progress
+from threadlab.core.writing import write_whole
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows, cross_validation, hold_out
-from threadlab.predictions import write_predictions
-from threadlab.progress import progress
+from threadlab.learning.predictions import write_predictions
+from threadlab.learning.threshold import objective_at, weighted_f1
+from threadlab.learning.training import fit
 from threadlab.summarization.inputs import Matrix, WordVectors, columns_of, scale
 from threadlab.summarization.network import Sentence, SentenceNetwork
 from threadlab.summarization.plan import NETWORKS, with_vectors
 from threadlab.summarization.sentences import predicted, read_sentences
 from threadlab.summarization.settings import NetworkSettings
 from threadlab.text.device import pick_device
-from threadlab.threshold import objective_at, weighted_f1
-from threadlab.training import fit
-from threadlab.writing import write_whole
 
 SENTENCES_AT_ONCE = 256
 

@@ -4,7 +4,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from threadlab.threshold import DECIMALS
+from threadlab.learning.threshold import DECIMALS
 
 
 def gold_cut(sentences: pd.DataFrame, scores: npt.ArrayLike) -> npt.NDArray[np.bool_]:

@@ -8,7 +8,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from threadlab.corpora.overlap import normalise
-from threadlab.threshold import DECIMALS
+from threadlab.learning.threshold import DECIMALS
 
 
 def read_sentences(tables: Path) -> pd.DataFrame:

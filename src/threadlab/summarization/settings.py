@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt, StringConstraints
 
-from threadlab.section import Section
+from threadlab.core.section import Section
+from threadlab.learning.settings import TrainingSettings
 from threadlab.text.settings import EncoderSettings
-from threadlab.training_settings import TrainingSettings
 
 Group = Literal[
     "readability", "sentiment", "position", "categories", "previous_categories", "dialogue_acts"

@@ -9,9 +9,9 @@ from sklearn.svm import LinearSVC
 
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows, hold_out, inner_folds
+from threadlab.learning.threshold import best_threshold, objective_at, weighted_f1
 from threadlab.summarization.inputs import Matrix, scale
 from threadlab.summarization.settings import SvmSettings
-from threadlab.threshold import best_threshold, objective_at, weighted_f1
 
 
 class Fitted(NamedTuple):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import assign_folds, cross_validation
-from threadlab.predictions import write_predictions
+from threadlab.learning.predictions import write_predictions
 from threadlab.summarization.plan import RANKERS
 from threadlab.summarization.rankers import Sentences, Vector, klsum, lexrank, sumbasic
 from threadlab.summarization.selection import gold_cut

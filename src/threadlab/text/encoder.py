@@ -14,9 +14,9 @@ from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from threadlab.core.digests import content_digest
+from threadlab.core.progress import meter
 from threadlab.errors import ThreadlabError
-from threadlab.progress import meter
-from threadlab.running.digests import content_digest
 from threadlab.text.device import pick_device, pick_dtype
 from threadlab.text.hub import locate
 from threadlab.text.settings import EncoderSettings

@@ -7,7 +7,7 @@ import numpy.typing as npt
 import torch
 from scipy.sparse import coo_array, csr_array, triu
 
-from threadlab.progress import progress
+from threadlab.core.progress import progress
 from threadlab.text.device import pick_device
 
 SATURATION, POWER = 100, 0.75  # The weighting function of the paper.

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from huggingface_hub import snapshot_download
 
+from threadlab.core.digests import content_digest
+from threadlab.core.disk import FULL, says_full
 from threadlab.errors import ThreadlabError
-from threadlab.running.digests import content_digest
-from threadlab.running.disk import FULL, says_full
 
 
 def locate(name: str, revision: str | None) -> Path:

@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load, save
 from torch import Tensor
 
-from threadlab.writing import write_whole
+from threadlab.core.writing import write_whole
 
 
 def cache_root() -> Path:

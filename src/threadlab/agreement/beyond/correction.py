@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from threadlab.agreement.beyond.problem import learn, pose, predicted, read, study_folds
+from threadlab.agreement.beyond.problem import learn, make_problem, predicted, read, study_folds
 from threadlab.corpora.splits import Rows
-from threadlab.predictions import write_predictions
-from threadlab.stacking.blocks import Data, Matrix
-from threadlab.stacking.settings import StackingSettings
-from threadlab.stacking.stack import Trainer
+from threadlab.learning.predictions import write_predictions
+from threadlab.learning.stacking.blocks import Data, Matrix
+from threadlab.learning.stacking.settings import StackingSettings
+from threadlab.learning.stacking.stack import Trainer
 
 OTHER = {"agree": "disagree", "disagree": "agree"}
 
@@ -41,7 +41,7 @@ def run(
     def fitted(labels: "pd.Series[str]", train: Rows, tuned: bool = True) -> Matrix:
         hard = {name: (labels == name).astype(float) for name in OTHER}
         trainer = Trainer(
-            pose(Data(rows.assign(label=labels, **hard), blocks)), train, stacking, seed
+            make_problem(Data(rows.assign(label=labels, **hard), blocks)), train, stacking, seed
         )
         return (learn(trainer, inputs) if tuned else trainer.fit(inputs))[1]
 

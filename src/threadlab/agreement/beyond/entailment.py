@@ -12,13 +12,13 @@ from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.agreement.beyond.problem import soft_labels, study_folds
 from threadlab.agreement.beyond.settings import EntailmentSettings
+from threadlab.core.progress import progress
+from threadlab.core.writing import write_whole
 from threadlab.corpora.splits import Rows, inner_folds
 from threadlab.errors import ThreadlabError
-from threadlab.progress import progress
-from threadlab.stacking.settings import StackingSettings
+from threadlab.learning.stacking.settings import StackingSettings
+from threadlab.learning.training import fit
 from threadlab.text.encoder import Encoder
-from threadlab.training import fit
-from threadlab.writing import write_whole
 
 PAIRS_AT_ONCE = 256
 

@@ -6,16 +6,23 @@ import numpy as np
 import pandas as pd
 
 from threadlab.agreement.beyond.inputs import in_thread
-from threadlab.agreement.beyond.problem import MEMBERS, learn, pose, predicted, read, study_folds
+from threadlab.agreement.beyond.problem import (
+    MEMBERS,
+    learn,
+    make_problem,
+    predicted,
+    read,
+    study_folds,
+)
+from threadlab.core.progress import progress
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows
-from threadlab.predictions import write_predictions
-from threadlab.progress import progress
-from threadlab.stacking.blocks import Data, pooled
-from threadlab.stacking.choice import runnable, with_improved
-from threadlab.stacking.settings import PORTABLE, StackingSettings
-from threadlab.stacking.stack import ELSEWHERE, Problem, Trainer, twins
-from threadlab.stacking.stored import Head, store
+from threadlab.learning.predictions import write_predictions
+from threadlab.learning.stacking.blocks import Data, pooled
+from threadlab.learning.stacking.choice import runnable, with_improved
+from threadlab.learning.stacking.settings import PORTABLE, StackingSettings
+from threadlab.learning.stacking.stack import ELSEWHERE, Problem, Trainer, transfer_members
+from threadlab.learning.stacking.stored import Head, store
 from threadlab.text.settings import EncoderSettings
 
 
@@ -26,7 +33,7 @@ def _borrowed(sources: dict[str, Data], shared: Path) -> tuple[Problem, Rows]:
     usable = ~pd.MultiIndex.from_frame(rows[["corpus", "item"]]).isin(copies) & (rows["weight"] > 0)
     # Or a member would learn to tell the corpora apart by their shares of agreement.
     rows[labels] -= rows[labels].where(usable).groupby(rows["corpus"]).transform("mean")
-    return pose(data), np.flatnonzero(usable)
+    return make_problem(data), np.flatnonzero(usable)
 
 
 def _few(pairs: pd.DataFrame, train: Rows, share: float, folds: int, seed: int) -> Rows:
@@ -58,10 +65,12 @@ def run(
     rows, blocks = read(pairs, vectors, band, softness)
     rows["speakers"], shape = in_thread(rows, pd.read_parquet(tables / "utterances.parquet"))
     blocks = {**blocks, "thread": shape}
-    problem = pose(Data(rows, blocks))
+    problem = make_problem(Data(rows, blocks))
     if sources and shared:
         others = {path.parent.name: read(path, vectors, band, softness) for path in sources}
-        problem.elsewhere = twins(*_borrowed(others, shared), MEMBERS, stacking, splits.seed)
+        problem.elsewhere = transfer_members(
+            *_borrowed(others, shared), MEMBERS, stacking, splits.seed
+        )
     absent = [ELSEWHERE] * (not problem.elsewhere) + ["entailment"] * (not entailment)
     candidates = runnable(candidates, absent)
     alone = [name for name in candidates[PORTABLE] if name != ELSEWHERE] + ["thread"]

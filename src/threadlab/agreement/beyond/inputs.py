@@ -7,9 +7,9 @@ import pandas as pd
 from scipy.special import softmax
 
 from threadlab.agreement.features.lexical import OPENING, TERMS
-from threadlab.corpora.quotations import QUOTE_CHARACTERS
-from threadlab.predictions import LABELS
-from threadlab.stacking.blocks import Data, Matrix, hashed, tokens, tone
+from threadlab.learning.predictions import LABELS
+from threadlab.learning.stacking.blocks import Data, Matrix, hashed, tokens, tone
+from threadlab.text.quotations import QUOTE_CHARACTERS
 from threadlab.text.tokens import ngrams
 
 CLASSES = LABELS["agreement"]
@@ -69,7 +69,7 @@ def in_thread(pairs: pd.DataFrame, utterances: pd.DataFrame) -> tuple["pd.Series
     return key, np.column_stack(shape).astype(float)
 
 
-def arrange(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
+def combiner_inputs(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
     """With `speakers`, also the scores of the two speakers' other pairs in the discussion."""
     if "entailment" in inputs:
         scores = [*scores, np.asarray(data.blocks["entailment"])]

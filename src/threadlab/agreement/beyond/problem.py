@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from threadlab.agreement.beyond.inputs import CLASSES, arrange, decide, describe
+from threadlab.agreement.beyond.inputs import CLASSES, combiner_inputs, decide, describe
 from threadlab.agreement.pairs import by_rule_none
 from threadlab.corpora.splits import Rows, Split, check_split, training_side
-from threadlab.stacking.blocks import Data, Matrix
-from threadlab.stacking.combiner import cross_entropy
-from threadlab.stacking.stack import Problem, Stack, Trainer
+from threadlab.learning.stacking.blocks import Data, Matrix
+from threadlab.learning.stacking.combiner import cross_entropy
+from threadlab.learning.stacking.stack import Problem, Stack, Trainer
 
 MEMBERS = ["words", "opening", "vectors"]
 SHIFTS = np.linspace(-1, 1, 9)
@@ -45,7 +45,7 @@ def read(pairs: Path, vectors: Path, band: float, softness: float) -> Data:
     return describe(table, np.load(vectors / f"{pairs.parent.name}.npy"))
 
 
-def pose(data: Data) -> Problem:
+def make_problem(data: Data) -> Problem:
     rows = data.rows
     classes = pd.Index(CLASSES).get_indexer(pd.Index(rows["label"]))
     return Problem(
@@ -53,7 +53,7 @@ def pose(data: Data) -> Problem:
         members=MEMBERS,
         targets=rows[["agree", "disagree"]].to_numpy(),
         weights=rows["weight"].to_numpy(),
-        arrange=arrange,
+        combiner_inputs=combiner_inputs,
         outputs=len(CLASSES),
         loss=lambda own: cross_entropy(classes[own], balanced=True),
     )

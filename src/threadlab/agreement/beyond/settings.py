@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from threadlab.section import Section
-from threadlab.stacking.settings import Search, Share
+from threadlab.core.section import Section
+from threadlab.learning.settings import TrainingSettings
+from threadlab.learning.stacking.settings import Search, Share
 from threadlab.text.settings import EncoderSettings
-from threadlab.training_settings import TrainingSettings
 
 AgreementInput = Literal[
     "words", "opening", "vectors", "entailment", "form", "thread", "speakers", "elsewhere"

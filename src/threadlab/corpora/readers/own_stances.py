@@ -6,9 +6,9 @@ from pathlib import Path
 import pandera.pandas as pa
 
 from threadlab.corpora.labelled import as_utterances, decode, read_labelled
-from threadlab.corpora.quotations import with_parts
 from threadlab.corpora.schemas import Tables
 from threadlab.errors import ThreadlabError
+from threadlab.text.quotations import with_parts
 
 MEANINGS = {"agree": "agree", "disagree": "disagree", "none": "none", "neutral": "none"}
 SCHEMAS = {
@@ -32,15 +32,15 @@ def read(file: Path) -> Tables:
     alone = labels.isin(["agree", "disagree"]) & comments["parent"].isna()
     records.refuse(alone, "it has a label, but its parent is not there.")
     comments = with_parts(comments)
-    if empty := (labels.notna() & (comments["own"] == "")).sum():
+    if empty := (labels.notna() & (comments["authored"] == "")).sum():
         log.warning(f"Labelled, but left out for having no words of their own: {empty:,}.")
-    utterances = as_utterances(comments.assign(text=comments["own"]))
+    utterances = as_utterances(comments.assign(text=comments["authored"]))
     links = utterances.rename(columns={"reply_to": "quote_id", "id": "response_id"})
     stances = (
         links[["quote_id", "response_id"]]
         .assign(
             quote=comments["quote"].astype("str").array,
-            label=labels.where(comments["own"] != "").array,
+            label=labels.where(comments["authored"] != "").array,
         )
         .dropna()
     )

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from threadlab.corpora.labelled import TRUTH
-from threadlab.corpora.records import from_file
 from threadlab.corpora.schemas import Tables, chain, utterance_table
 from threadlab.corpora.sentences import SENTENCES, label_tables
 from threadlab.errors import ThreadlabError
+from threadlab.threads.records import from_file
 
 SCHEMAS = {"sentences": SENTENCES}
 REQUIRED = ["conversation_id", "speaker", "text", "important"]

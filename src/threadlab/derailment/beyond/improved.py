@@ -7,22 +7,22 @@ import numpy as np
 import pandas as pd
 from safetensors.numpy import load_file
 
+from threadlab.core.progress import progress
 from threadlab.corpora.overlap import overlaps
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows
 from threadlab.derailment.beyond.inputs import describe, parents, previous, risk
-from threadlab.derailment.beyond.problem import pose
+from threadlab.derailment.beyond.problem import make_problem
 from threadlab.derailment.protocols import Fold, Forecast, folds, peaks, raise_alarms
-from threadlab.predictions import write_predictions
-from threadlab.progress import progress
-from threadlab.stacking.blocks import Data, pooled
-from threadlab.stacking.choice import runnable, with_improved
-from threadlab.stacking.member import Member
-from threadlab.stacking.settings import PORTABLE, StackingSettings
-from threadlab.stacking.stack import ELSEWHERE, Problem, Stack, Trainer, twins
-from threadlab.stacking.stored import Head, store
+from threadlab.learning.predictions import write_predictions
+from threadlab.learning.stacking.blocks import Data, pooled
+from threadlab.learning.stacking.choice import runnable, with_improved
+from threadlab.learning.stacking.member import Member
+from threadlab.learning.stacking.settings import PORTABLE, StackingSettings
+from threadlab.learning.stacking.stack import ELSEWHERE, Problem, Stack, Trainer, transfer_members
+from threadlab.learning.stacking.stored import Head, store
+from threadlab.learning.threshold import accuracy, best_threshold
 from threadlab.text.settings import EncoderSettings
-from threadlab.threshold import accuracy, best_threshold
 
 
 def unshared(others: pd.DataFrame, own: pd.DataFrame) -> Rows:
@@ -81,12 +81,12 @@ def run(
         stance = pd.read_parquet(agreement, filters=[("corpus", "==", name)])
         return Data(rows, blocks | {"agreement": stance[["agree", "disagree"]].to_numpy()})
 
-    table, problem, elsewhere = pd.read_parquet(conversations), pose(read(test)), {}
+    table, problem, elsewhere = pd.read_parquet(conversations), make_problem(read(test)), {}
     borrowed = [name for own in candidates.values() if ELSEWHERE in own for name in own]
     if borrowed and len(files) > 1:
-        foreign = pose(pooled({name: read(name) for name in files if name != test}))
+        foreign = make_problem(pooled({name: read(name) for name in files if name != test}))
         usable = unshared(foreign.data.rows, problem.data.rows)
-        elsewhere = twins(foreign, usable, borrowed, stacking, splits.seed)
+        elsewhere = transfer_members(foreign, usable, borrowed, stacking, splits.seed)
     problem.elsewhere = elsewhere
     tried, parts = runnable(candidates, _absent(problem.data.rows, elsewhere)), []
     for fold in progress(list(folds(table, splits)), "folds"):

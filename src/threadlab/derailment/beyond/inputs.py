@@ -8,8 +8,8 @@ from scipy.special import expit
 
 from threadlab.corpora.splits import Rows
 from threadlab.derailment.cues import politeness
-from threadlab.stacking.blocks import Data, Matrix, hashed, tokens, tone
-from threadlab.threshold import DECIMALS
+from threadlab.learning.stacking.blocks import Data, Matrix, hashed, tokens, tone
+from threadlab.learning.threshold import DECIMALS
 
 WINDOW = 8  # Earlier comments that bear on a score. Few labelled conversations have more.
 OPENING = 3  # Each of these first places has a level of its own.
@@ -44,7 +44,7 @@ def _earlier(scores: Matrix, before: Rows) -> tuple[Matrix, Matrix]:
     return total / count.clip(1), count
 
 
-def arrange(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
+def combiner_inputs(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
     """Each member's score of the comment and of what led to it, and the comment's place.
 
     What led to it are the comments before it or, with `replies`, its ancestors in the reply tree.

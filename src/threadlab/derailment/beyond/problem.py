@@ -5,10 +5,10 @@ import pandas as pd
 from scipy.special import expit
 
 from threadlab.corpora.splits import Rows
-from threadlab.derailment.beyond.inputs import arrange
-from threadlab.stacking.blocks import Data, Matrix
-from threadlab.stacking.combiner import Loss
-from threadlab.stacking.stack import Problem
+from threadlab.derailment.beyond.inputs import combiner_inputs
+from threadlab.learning.stacking.blocks import Data, Matrix
+from threadlab.learning.stacking.combiner import Loss
+from threadlab.learning.stacking.stack import Problem
 
 MEMBERS = ["words", "cues", "vectors", "comments", "joined", "agreement"]
 SHARPNESS = 4.0  # Of the smooth maximum.
@@ -32,7 +32,7 @@ def peak_loss(comments: pd.DataFrame) -> Loss:
     return loss
 
 
-def pose(data: Data) -> Problem:
+def make_problem(data: Data) -> Problem:
     """Members learn from every comment, weighted by one over its distance from the end."""
     rows = data.rows
 
@@ -41,4 +41,6 @@ def pose(data: Data) -> Problem:
 
     distance = rows.groupby("conversation_id").cumcount(ascending=False).to_numpy() + 1
     members = [name for name in MEMBERS if name in data.blocks]
-    return Problem(data, members, rows[["derails"]].to_numpy(float), 1 / distance, arrange, 1, loss)
+    return Problem(
+        data, members, rows[["derails"]].to_numpy(float), 1 / distance, combiner_inputs, 1, loss
+    )

@@ -12,7 +12,7 @@ from threadlab.derailment.inputs import Inputs
 from threadlab.derailment.neural import cross_fit
 from threadlab.derailment.protocols import Fold
 from threadlab.derailment.settings import HierarchicalSettings, NetworkSettings
-from threadlab.predictions import write_predictions
+from threadlab.learning.predictions import write_predictions
 
 
 class Recurrent(Hierarchical):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from threadlab.stacking.settings import Search
+from threadlab.learning.stacking.settings import Search
 
 DerailmentInput = Literal[
     "words",

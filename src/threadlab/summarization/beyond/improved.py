@@ -6,31 +6,31 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import ExtraTreesRegressor
 
+from threadlab.core.progress import progress
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import cross_validation
-from threadlab.predictions import write_predictions
-from threadlab.progress import progress
-from threadlab.stacking.blocks import Data, Matrix
-from threadlab.stacking.choice import with_improved
-from threadlab.stacking.combiner import cross_entropy
-from threadlab.stacking.settings import PORTABLE, StackingSettings
-from threadlab.stacking.stack import Problem, Stack, Trainer
-from threadlab.stacking.stored import Head, store
-from threadlab.summarization.beyond.inputs import arrange, describe, importance
+from threadlab.learning.predictions import write_predictions
+from threadlab.learning.stacking.blocks import Data, Matrix
+from threadlab.learning.stacking.choice import with_improved
+from threadlab.learning.stacking.combiner import cross_entropy
+from threadlab.learning.stacking.settings import PORTABLE, StackingSettings
+from threadlab.learning.stacking.stack import Problem, Stack, Trainer
+from threadlab.learning.stacking.stored import Head, store
+from threadlab.learning.threshold import DECIMALS, best_threshold, objective_at, weighted_f1
+from threadlab.summarization.beyond.inputs import combiner_inputs, describe, importance
 from threadlab.summarization.beyond.settings import TreeSettings
 from threadlab.summarization.sentences import predicted, read_sentences
 from threadlab.text.settings import EncoderSettings
-from threadlab.threshold import DECIMALS, best_threshold, objective_at, weighted_f1
 
 
-def pose(data: Data) -> Problem:
+def make_problem(data: Data) -> Problem:
     labels = data.rows["important"].to_numpy(int)
     return Problem(
         data,
         members=["words", "vectors", "deep", "linguistic"],
         targets=labels[:, None].astype(float),
         weights=np.ones(len(labels)),
-        arrange=arrange,
+        combiner_inputs=combiner_inputs,
         outputs=2,
         loss=lambda rows: cross_entropy(labels[rows]),
     )
@@ -39,7 +39,9 @@ def pose(data: Data) -> Problem:
 def _forest(trainer: Trainer, stack: Stack, settings: TreeSettings) -> Matrix:
     """Extra trees over the combiner's inputs: the mean of a forest per inner fold."""
     problem = trainer.problem
-    inputs = arrange(problem.data, [trainer.member(n)[1] for n in stack.members], stack.inputs)
+    inputs = combiner_inputs(
+        problem.data, [trainer.member(n)[1] for n in stack.members], stack.inputs
+    )
     forest = ExtraTreesRegressor(
         settings.trees,
         min_samples_leaf=settings.min_leaf,
@@ -86,7 +88,7 @@ def run(
     blocks = describe(sentences, np.load(vectors / f"{corpus}.npy")).blocks
     linguistic = pd.read_parquet(features).drop(columns="text").to_numpy(float)
     more = {"linguistic": linguistic, "deep": np.load(deep / f"{corpus}.npy")}
-    problem = pose(Data(sentences, {**blocks, **more}))
+    problem = make_problem(Data(sentences, {**blocks, **more}))
     parts = []
     for fold, train, test in progress(list(cross_validation(sentences, splits)), "folds"):
         trainer = Trainer(problem, train, stacking, splits.seed)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from threadlab.stacking.blocks import Data, Matrix, hashed, tokens, tone
+from threadlab.learning.stacking.blocks import Data, Matrix, hashed, tokens, tone
+from threadlab.learning.threshold import DECIMALS
 from threadlab.summarization.features import position
-from threadlab.threshold import DECIMALS
 
 WINDOW = 128  # Sentences on each side that one is compared with; it keeps the work linear.
 
@@ -73,7 +73,7 @@ def describe(sentences: pd.DataFrame, vectors: Matrix) -> Data:
     return Data(sentences, {"words": hashed(words), "vectors": unit, "discourse": discourse})
 
 
-def arrange(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
+def combiner_inputs(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
     """With `neighbours`, also the scores of the sentences around, the turn and the dialogue."""
     parts = [np.empty((len(data.rows), 0)), *scores]
     if "neighbours" in inputs and scores:

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import PositiveInt
 
-from threadlab.section import Section
-from threadlab.stacking.settings import Search, Share
+from threadlab.core.section import Section
+from threadlab.learning.stacking.settings import Search, Share
 from threadlab.text.settings import EncoderSettings
 
 SummarizationInput = Literal[

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from threadlab.corpora.download import download
-from threadlab.corpora.pins import (
+from threadlab.core.progress import progress
+from threadlab.corpora.fetching.download import download
+from threadlab.corpora.fetching.pins import (
     ORIGINS,
     Origin,
     corpus_error,
@@ -17,10 +18,9 @@ from threadlab.corpora.pins import (
     verify,
     verify_pulled,
 )
+from threadlab.corpora.fetching.staging import Staging
 from threadlab.corpora.settings import DataSettings
-from threadlab.corpora.staging import Staging
 from threadlab.errors import ThreadlabError
-from threadlab.progress import progress
 
 # With more files than this from one commit, its archive is the kinder request.
 MOST_SINGLE_FILES = 500

@@ -8,7 +8,7 @@ import numpy.typing as npt
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from threadlab.stacking.blocks import Matrix
+from threadlab.learning.stacking.blocks import Matrix
 
 Loss = Callable[[Matrix], tuple[float, Matrix]]
 """From logits to the summed loss and its gradient."""

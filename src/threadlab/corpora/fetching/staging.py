@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from threadlab.corpora.pins import read_pins
+from threadlab.corpora.fetching.pins import read_pins
 
 # DVC merges in the user's global settings. Links into its cache would break when it is deleted.
 CONFIG = """[core]

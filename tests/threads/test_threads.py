@@ -11,11 +11,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from threadlab.corpora import records, threads
-from threadlab.corpora.quotations import split_quotations
-from threadlab.corpora.records import from_file, from_frame
-from threadlab.corpora.threads import read_threads
 from threadlab.errors import ThreadlabError
+from threadlab.text.quotations import split_quotations
+from threadlab.threads import comments as threads
+from threadlab.threads import records
+from threadlab.threads.comments import read_threads
+from threadlab.threads.records import from_file, from_frame
 
 SHOWN = ["conversation_id", "id", "reply_to", "speaker", "text"]
 CLEAN = (

@@ -6,10 +6,10 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from threadlab.corpora.records import ABSENT, Records
-from threadlab.corpora.spreadsheet import COLUMNS
-from threadlab.corpora.times import read_times
 from threadlab.errors import ThreadlabError
+from threadlab.threads.records import ABSENT, Records
+from threadlab.threads.spreadsheet import COLUMNS
+from threadlab.threads.times import read_times
 
 COMMENT_CHARACTERS = 200_000  # Five times what Reddit allows in a post.
 THREAD_COMMENTS = 250_000

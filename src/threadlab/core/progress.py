@@ -9,7 +9,7 @@ from tqdm import tqdm
 T = TypeVar("T")
 SECONDS_BETWEEN_LINES = 20
 
-log = logging.getLogger("threadlab.progress")
+log = logging.getLogger("threadlab.core.progress")
 
 
 class _Lines:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from threadlab.corpora.convokit import OLDER_NAMES, utterance_file
-from threadlab.corpora.spreadsheet import KNOWN, column_name, read_rows, read_text
 from threadlab.errors import ThreadlabError
+from threadlab.threads.convokit import OLDER_NAMES, utterance_file
+from threadlab.threads.spreadsheet import KNOWN, column_name, read_rows, read_text
 
 FILE_BYTES = 2**30
 ABSENT = ("", "na", "n/a", "nan", "nat", "null", "none", "\\n", "-")  # As exports write no value.

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.adamw import adamw
 
-from threadlab.training_settings import TrainingSettings
+from threadlab.learning.settings import TrainingSettings
 
 KINDS = ("mean", "square", "steps")
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, StringConstraints
 
-from threadlab.section import Section
+from threadlab.core.section import Section
 
 BUILT_IN = re.compile(
     r"majority|random|length|lead|longest|gold|none_rule|selected|best|improved|sumbasic|klsum"

@@ -11,11 +11,11 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
-from threadlab.optimiser import AdamW
-from threadlab.progress import progress
+from threadlab.core.progress import progress
+from threadlab.core.writing import write_whole
+from threadlab.learning.optimiser import AdamW
+from threadlab.learning.settings import TrainingSettings
 from threadlab.text.device import pick_dtype
-from threadlab.training_settings import TrainingSettings
-from threadlab.writing import write_whole
 
 Example = TypeVar("Example")
 Weights = dict[str, Tensor]

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 
 from threadlab.corpora.splits import Rows
-from threadlab.stacking.blocks import Block, Matrix
-from threadlab.stacking.settings import StackingSettings
+from threadlab.learning.stacking.blocks import Block, Matrix
+from threadlab.learning.stacking.settings import StackingSettings
 
 
 class Member(NamedTuple):

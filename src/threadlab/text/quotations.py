@@ -31,10 +31,10 @@ def split_quotations(text: str) -> tuple[str, str]:
 
 
 def with_parts(comments: pd.DataFrame) -> pd.DataFrame:
-    """Adds each comment's `own` words, what is `quoted` in it, and the `quote` that it answers.
+    """Adds each comment's `authored` words, what is `quoted` in it, and the `quote` that it answers.
 
     That is what it quotes, or else its parent's own words.
     """
-    parts = pd.DataFrame(map(split_quotations, comments["text"]), comments.index, ["own", "quoted"])
-    parents = comments["parent"].map(parts["own"].str[:QUOTE_CHARACTERS].to_dict()).fillna("")
+    parts = pd.DataFrame(map(split_quotations, comments["text"]), comments.index, ["authored", "quoted"])
+    parents = comments["parent"].map(parts["authored"].str[:QUOTE_CHARACTERS].to_dict()).fillna("")
     return comments.join(parts).assign(quote=parts["quoted"].where(parts["quoted"] != "", parents))

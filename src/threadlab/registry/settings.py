@@ -10,15 +10,15 @@ from pydantic import ValidationError, model_validator
 from threadlab.agreement.beyond.settings import AgreementSearch
 from threadlab.agreement.plan import DATASETS, IMPROVED
 from threadlab.agreement.settings import AgreementSettings
+from threadlab.core.section import Section
 from threadlab.corpora.settings import DataSettings, SplitSettings
 from threadlab.derailment.beyond.settings import DerailmentSearch
 from threadlab.derailment.plan import CORPORA
 from threadlab.derailment.settings import DerailmentSettings
 from threadlab.errors import ThreadlabError
 from threadlab.evaluation.settings import EvaluationSettings
-from threadlab.own.settings import OwnSettings
-from threadlab.section import Section
-from threadlab.stacking.settings import StackingSettings
+from threadlab.learning.stacking.settings import StackingSettings
+from threadlab.registry.own import OwnSettings
 from threadlab.summarization.beyond.settings import SummarizationSearch
 from threadlab.summarization.plan import CORPORA as DIALOGUES
 from threadlab.summarization.settings import SummarizationSettings

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from threadlab.corpora.splits import Rows, inner_folds
-from threadlab.stacking.blocks import Data, Matrix
-from threadlab.stacking.combiner import Combiner, Loss, fit_combiner
-from threadlab.stacking.member import Member, fit_member
-from threadlab.stacking.settings import StackingSettings
+from threadlab.learning.stacking.blocks import Data, Matrix
+from threadlab.learning.stacking.combiner import Combiner, Loss, fit_combiner
+from threadlab.learning.stacking.member import Member, fit_member
+from threadlab.learning.stacking.settings import StackingSettings
 
-Arrange = Callable[[Data, Sequence[Matrix], Sequence[str]], Matrix]
+CombinerInputs = Callable[[Data, Sequence[Matrix], Sequence[str]], Matrix]
 """The combiner's inputs, from the data, the members' scores and the candidate's list of inputs."""
 
 ELSEWHERE = "elsewhere"
@@ -25,11 +25,11 @@ class Stack(NamedTuple):
     """By block; a twin's name goes on with `/elsewhere`."""
     combiner: Combiner
 
-    def logits(self, data: Data, arrange: Arrange) -> Matrix:
+    def logits(self, data: Data, combiner_inputs: CombinerInputs) -> Matrix:
         scores = [
             own.scores(data.blocks[name.partition("/")[0]]) for name, own in self.members.items()
         ]
-        return self.combiner.logits(arrange(data, scores, self.inputs))
+        return self.combiner.logits(combiner_inputs(data, scores, self.inputs))
 
 
 @dataclass
@@ -42,7 +42,7 @@ class Problem:
     targets: Matrix
     weights: Matrix
     """What members learn, and how much each row counts."""
-    arrange: Arrange
+    combiner_inputs: CombinerInputs
     outputs: int
     loss: Callable[[Rows], Loss]
     """The combiner's loss on some of the rows."""
@@ -76,7 +76,9 @@ class Trainer:
         names = [name for name in inputs if name in problem.members]
         if ELSEWHERE in inputs:
             names += [f"{name}/{ELSEWHERE}" for name in names if name in problem.elsewhere]
-        arranged = problem.arrange(problem.data, [self.member(name)[1] for name in names], inputs)
+        arranged = problem.combiner_inputs(
+            problem.data, [self.member(name)[1] for name in names], inputs
+        )
 
         def combiner(rows: Rows) -> Combiner:
             penalty = self.settings.combiner_penalty
@@ -89,7 +91,7 @@ class Trainer:
         return Stack(list(inputs), {name: self.member(name)[0] for name in names}, whole), logits
 
 
-def twins(
+def transfer_members(
     others: Problem, rows: Rows, blocks: Sequence[str], settings: StackingSettings, seed: int
 ) -> dict[str, Member]:
     """Members for `Problem.elsewhere`, from the `rows` of other corpora that share no text."""

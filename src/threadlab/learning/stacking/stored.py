@@ -9,9 +9,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from threadlab.errors import ThreadlabError
-from threadlab.stacking.combiner import Combiner
-from threadlab.stacking.member import Member
-from threadlab.stacking.stack import Stack
+from threadlab.learning.stacking.combiner import Combiner
+from threadlab.learning.stacking.member import Member
+from threadlab.learning.stacking.stack import Stack
 from threadlab.text.settings import EncoderSettings
 
 FORMAT = 1

@@ -10,7 +10,7 @@ import yaml
 
 from threadlab.errors import ThreadlabError
 
-ORIGINS = Path(__file__).parent / "tables/origins.csv"
+ORIGINS = Path(__file__).parent / "../tables/origins.csv"
 FAULTS_LISTED = 10
 # The official corpora, which get their pins when they are first downloaded.
 CONVOKIT_NAMES = {

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pandas as pd
 
-from threadlab.corpora.records import ABSENT, Records
+from threadlab.threads.records import ABSENT, Records
 
 NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
 GROUPED = re.compile(r"\d{1,3}([ ,.'\xa0\u202f])\d{3}(?:\1\d{3})+")

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from threadlab.agreement.beyond.inputs import arrange, decide, describe
-from threadlab.agreement.beyond.problem import learn, pose, read
+from threadlab.agreement.beyond.inputs import combiner_inputs, decide, describe
+from threadlab.agreement.beyond.problem import learn, make_problem, read
 from threadlab.corpora.overlap import overlaps
-from threadlab.stacking.settings import StackingSettings
-from threadlab.stacking.stack import Trainer
+from threadlab.learning.stacking.settings import StackingSettings
+from threadlab.learning.stacking.stack import Trainer
 
 
 def score(
@@ -36,13 +36,13 @@ def score(
     data, texts = read(pairs, vectors, band, softness), pd.concat(corpora.values())["text"]
     copied = overlaps(data.rows["quote"] + "\n" + data.rows["response"], texts)
     unseen = np.flatnonzero(~data.rows["group"].isin(data.rows.loc[copied, "group"]))
-    stack = learn(Trainer(pose(data), unseen, stacking, seed), inputs)[0]
+    stack = learn(Trainer(make_problem(data), unseen, stacking, seed), inputs)[0]
     parts = []
     for name, rows in corpora.items():
         quotes = rows["reply_to"].map(rows.set_index("id")["text"])
         asked = pd.DataFrame({"quote": quotes.fillna(""), "response": rows["text"]})
         described = describe(asked, np.load(their_vectors / f"{name}.npy"))
-        own = decide(stack.logits(described, arrange))[["agree", "disagree"]]
+        own = decide(stack.logits(described, combiner_inputs))[["agree", "disagree"]]
         own = own.mask(quotes.isna(), 0)
         parts.append(rows[["conversation_id", "id", "reply_to"]].join(own).assign(corpus=name))
     pd.concat(parts).to_parquet(scores, index=False)

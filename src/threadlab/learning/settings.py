@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
-from threadlab.section import Section
+from threadlab.core.section import Section
 
 
 class TrainingSettings(Section):

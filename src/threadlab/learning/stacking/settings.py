@@ -4,7 +4,7 @@ from typing import Annotated, Generic, Self, TypeVar
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from threadlab.section import Section
+from threadlab.core.section import Section
 
 Input = TypeVar("Input", bound=str)
 Share = Annotated[float, Field(gt=0, le=1)]

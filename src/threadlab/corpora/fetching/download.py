@@ -6,9 +6,9 @@ from pathlib import Path
 import requests
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
+from threadlab.core.progress import meter
 from threadlab.corpora.settings import DataSettings
 from threadlab.errors import ThreadlabError
-from threadlab.progress import meter
 
 TIMEOUT = (10, 60)  # Seconds to connect, and between bytes.
 CHUNK = 1 << 14

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 
 import pandas as pd
 
-from threadlab.predictions import choose_by_validation
-from threadlab.stacking.settings import PORTABLE
+from threadlab.learning.predictions import choose_by_validation
+from threadlab.learning.stacking.settings import PORTABLE
 
 
 def runnable(candidates: Mapping[str, list[str]], absent: Collection[str]) -> dict[str, list[str]]:

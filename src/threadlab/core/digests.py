@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from threadlab.running.places import PACKAGE
+from threadlab.core.places import PACKAGE
 
 FILE_NAME = re.compile(r"[\w.][\w./-]{0,200}\.\w+")
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import yaml
 
-from threadlab.corpora.download import download
-from threadlab.corpora.pins import CONVOKIT_NAMES, read_pins
+from threadlab.core.digests import content_digest
+from threadlab.corpora.fetching.download import download
+from threadlab.corpora.fetching.pins import CONVOKIT_NAMES, read_pins
+from threadlab.corpora.fetching.staging import Staging
 from threadlab.corpora.settings import DataSettings
-from threadlab.corpora.staging import Staging
 from threadlab.errors import ThreadlabError
-from threadlab.running.digests import content_digest
 
 
 def pull(corpus: str, data: DataSettings, stamp: Path) -> None:
