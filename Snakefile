@@ -1,43 +1,30 @@
-from snakemake.utils import available_cpu_count
+"""threadlab's workflow. Its rules follow from the entries of models and corpora."""
 
-from threadlab.core.places import REPORTS, SHARED, WORKFLOW
-from threadlab.running.rules import JOB, Run
-from threadlab.registry.settings import PINNED, STUDIES
+from snakemake.utils import min_version
+
+from threadlab.running.rules import make_plan
+from threadlab.running.run import Run
+
+min_version("9.20")
 
 RUN = Run(config)
-SETTINGS = RUN.settings
-ENVIRONMENT = WORKFLOW / "environment.yml"
-GPU = int(config.get("gpus", 1))  # What a rule that uses torch asks for.
-THREADS = min(max(1, available_cpu_count() // 2), 8)  # Of a rule that encodes.
+PLAN = make_plan(RUN)
 
 if workflow.is_main_process and not config.get("checked"):
     RUN.check_data()
 
 
-wildcard_constraints:
-    study="|".join(STUDIES),
-    corpus=r"\w+",
-    dataset=r"\w+",
-    train=r"\w+",
-    test=r"\w+",
-    model=r"\w+",
-    experiment=r"\w+",
+include: "workflow/rules/jobs.smk"
 
 
-include: "workflow/rules/paths.smk"
-include: "workflow/rules/data.smk"
-include: "workflow/rules/summarization.smk"
-include: "workflow/rules/derailment.smk"
-include: "workflow/rules/agreement.smk"
-include: "workflow/rules/beyond.smk"
-include: "workflow/rules/own.smk"
-include: "workflow/rules/report.smk"
+# A rule for each target, such as `agreement`.
+for target in PLAN.targets.values():
 
+    rule:
+        name:
+            target.name
+        default_target: target.name == "all"
+        input:
+            target.files,
 
-rule all:
-    default_target: True
-    input:
-        rules.report.input,
-        rules.own.input,
-        models("all"),
-        verdict("all"),
+    workflow.get_rule(target.name).docstring = target.description

@@ -65,8 +65,8 @@ summarization:
     precision: auto
 
 derailment:
-  # Add cga_wiki and cga_cmv to download and use the official corpora.
-  tests: [wiki_validation, wiki_thinned, cmv_validation, cmv_ad_hominem]
+  # null is every pinned data set. A list may also name cga_wiki and cga_cmv, which are then downloaded.
+  tests: null
   hierarchical:
     encoder: &roberta
       name: FacebookAI/roberta-base

@@ -18,8 +18,8 @@ from timing import RUN, say, say_machine, timed
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
-from threadlab.derailment.hierarchical import Hierarchical
-from threadlab.derailment.objective import prefix_scores
+from threadlab.derailment.models.network import Hierarchical
+from threadlab.derailment.models.objective import prefix_scores
 from threadlab.derailment.settings import Recipe
 from threadlab.derailment.stored import restore
 from threadlab.derailment.views import flatten

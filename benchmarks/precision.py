@@ -14,7 +14,7 @@ from safetensors.torch import load_file, save_file
 
 from threadlab.derailment import experiments
 from threadlab.derailment.plan import conditions
-from threadlab.derailment.scoring import METRICS
+from threadlab.evaluation.scoring.derailment import METRICS
 from threadlab.evaluation.bootstrap import Cell, score_auroc, score_labels
 from threadlab.evaluation.study import score_table
 from threadlab.learning.predictions import LABELS

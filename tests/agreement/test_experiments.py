@@ -4,15 +4,15 @@ import pytest
 from scipy.sparse import csr_array
 
 from threadlab.agreement import pairs
-from threadlab.agreement.baselines import baselines
-from threadlab.agreement.classifier import Trainer, select_groups
+from threadlab.agreement.models.baselines import baselines
+from threadlab.agreement.models.classifier import Trainer, select_groups
 from threadlab.agreement.descriptions import printable
-from threadlab.agreement.examples import Examples, load_examples
+from threadlab.agreement.models.examples import Examples, load_examples
 from threadlab.agreement.extraction import extract
 from threadlab.agreement.features import Lexical
 from threadlab.agreement.scaling import families
-from threadlab.agreement.sensitivity import labellings
-from threadlab.agreement.training_sides import ACROSS, sides
+from threadlab.agreement.experiments.sensitivity import labellings
+from threadlab.agreement.protocol import ACROSS, sides
 from threadlab.corpora.posts import side_table
 from threadlab.corpora.schemas import utterance_table
 from threadlab.text.latent import LatentSpace

@@ -13,12 +13,12 @@ from scipy.optimize import approx_fprime
 from sklearn.linear_model import LogisticRegression
 
 from threadlab.agreement.beyond import entailment
-from threadlab.agreement.beyond.correction import suspects
+from threadlab.agreement.experiments.correction import suspects
 from threadlab.agreement.beyond.problem import soft_labels
 from threadlab.derailment.beyond import inputs as comments
 from threadlab.derailment.beyond.improved import unshared
 from threadlab.derailment.beyond.problem import MEMBERS, peak_loss
-from threadlab.derailment.beyond.recurrent import Recurrent
+from threadlab.derailment.models.recurrent import Recurrent
 from threadlab.derailment.beyond.settings import DerailmentInput
 from threadlab.errors import ThreadlabError
 from threadlab.learning.stacking.blocks import Data, hashed

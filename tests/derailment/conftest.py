@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from threadlab.derailment.conversations import prepare
+from threadlab.derailment.items import prepare
 from threadlab.derailment.plan import CORPORA
 
 

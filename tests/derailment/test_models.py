@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 import torch
 
-from threadlab.derailment.craft import Craft
-from threadlab.derailment.hierarchical import Hierarchical
-from threadlab.derailment.inputs import Inputs
-from threadlab.derailment.neural import train_forecaster
-from threadlab.derailment.objective import forecast_loss, prefix_scores
-from threadlab.derailment.protocols import Fold, separation
-from threadlab.derailment.structure import Trees
+from threadlab.derailment.models.craft import Craft
+from threadlab.derailment.models.network import Hierarchical
+from threadlab.derailment.models.inputs import Inputs
+from threadlab.derailment.models.neural import train_forecaster
+from threadlab.derailment.models.objective import forecast_loss, prefix_scores
+from threadlab.derailment.protocol import Fold, separation
+from threadlab.derailment.models.structure import Trees
 from threadlab.learning.training import fit
 
 KINDS = ["hierarchical", "concatenation", "tuned", "craft"]

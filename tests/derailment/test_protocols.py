@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from threadlab.derailment import baselines
-from threadlab.derailment.conversations import gather_threads, prepare
+from threadlab.derailment.items import gather_threads, prepare
 from threadlab.derailment.cues import STRATEGIES, politeness
 from threadlab.derailment.early_warning import by_comments_seen, timing
 from threadlab.derailment.plan import CORPORA
-from threadlab.derailment.protocols import folds, raise_alarms
+from threadlab.derailment.protocol import folds, raise_alarms
 from threadlab.derailment.respacing import respace
 from threadlab.errors import ThreadlabError
 

@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from threadlab.derailment import craft, experiments, neural, structure
-from threadlab.derailment.inputs import Inputs
-from threadlab.derailment.objective import prefix_scores
+from threadlab.derailment.models.inputs import Inputs
+from threadlab.derailment.models.objective import prefix_scores
 from threadlab.derailment.plan import conditions
 from threadlab.derailment.settings import Recipe
 from threadlab.derailment.stored import restore

@@ -4,13 +4,13 @@ import pytest
 import torch
 from sklearn.metrics import roc_auc_score
 
-from threadlab.summarization.extracts import Judge
-from threadlab.summarization.linear import ablations
-from threadlab.summarization.network import SentenceNetwork
-from threadlab.summarization.neural import chances, train_network
+from threadlab.summarization.experiments.extracts import Judge
+from threadlab.summarization.experiments.transfer import ablations
+from threadlab.summarization.models.network import SentenceNetwork
+from threadlab.summarization.models.neural import chances, train_network
 from threadlab.summarization.sentences import read_sentences
-from threadlab.summarization.svm import Tuner
-from threadlab.summarization.untrained import among_like_lengths
+from threadlab.summarization.models.svm import Tuner
+from threadlab.summarization.models.untrained import among_like_lengths
 
 
 def test_the_svm_learns_and_never_sees_a_test_row(tables, params):

@@ -14,7 +14,7 @@ from transformers import (
 
 from threadlab.errors import ThreadlabError
 from threadlab.text.encoder import Encoder
-from threadlab.text.tensor_cache import cache_root
+from threadlab.core.places import cache_root
 
 TEXTS = ["Yes.", "Why do you keep ignoring the winter survey?", "", "Yes.", "the skate park " * 40]
 

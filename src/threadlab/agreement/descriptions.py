@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from threadlab.agreement.classifier import Trainer
-from threadlab.agreement.examples import load_examples
-from threadlab.agreement.pairs import by_rule_none
+from threadlab.agreement.items import by_rule_none
+from threadlab.agreement.models.classifier import Trainer
+from threadlab.agreement.models.examples import load_examples
 from threadlab.agreement.settings import ClassifierSettings
 from threadlab.learning.predictions import LABELS, write_predictions
 from threadlab.text.dictionary import known_words
@@ -20,9 +20,14 @@ HEAVIEST = 8
 WORDED = re.compile(r"^(?:lexical/ngram|lexical/opening|opinion/ngram|similarity/only/\w+)/")
 
 
-def describe(pairs: list[Path], shared: Path, statistics: Path, predictions: Path) -> None:
-    """Job: a row per data set; and the side rule, as a prediction of what each poster meant."""
-    tables = {path.parent.name: pd.read_parquet(path) for path in pairs}
+def describe(
+    items: dict[str, Path], intents: str, shared: Path, statistics: Path, predictions: Path
+) -> None:
+    """Job: a row of `statistics` for each data set, and the experiment `label_noise`.
+
+    That treats the side rule as a prediction of what each poster meant, in the data set `intents`.
+    """
+    tables = {name: pd.read_parquet(file) for name, file in items.items()}
     copies = pd.read_parquet(shared)["dataset"].value_counts()
     pd.DataFrame(
         {
@@ -30,17 +35,17 @@ def describe(pairs: list[Path], shared: Path, statistics: Path, predictions: Pat
             "pairs": len(table),
             "groups": table["group"].nunique(),
             **{label: (table["label"] == label).sum() for label in LABELS["agreement"]},
-            "rule_none": by_rule_none(table).mean() if "depth" in table else np.nan,
+            "rule_none": by_rule_none(table).mean() if table["threaded"].all() else np.nan,
             "words": table["response"].str.split().map(len).median(),
             "shared": copies.get(name, 0),
         }
         for name, table in tables.items()
     ).to_parquet(statistics, index=False)
-    stated = tables["createdebate"].dropna(subset="meant")
+    stated = tables[intents].dropna(subset="meant")
     rows = stated[["group", "item", "fold"]].assign(
         experiment="label_noise",
-        train="createdebate",
-        test="createdebate",
+        train=intents,
+        test=intents,
         model="side_rule",
         seed=0,
         label=stated["meant"],
@@ -68,8 +73,8 @@ def printable(features: Iterable[str], speakers: Iterable[str]) -> list[bool]:
 
 
 def weigh(
-    pairs: list[Path],
-    features: list[Path],
+    items: dict[str, Path],
+    features: dict[str, Path],
     tables: list[Path],
     groups: list[str],
     classifier: ClassifierSettings,
@@ -80,9 +85,10 @@ def weigh(
         pd.read_parquet(t / "utterances.parquet", columns=["speaker"]) for t in tables
     )
     parts = []
-    for table, matrix in zip(pairs, features, strict=True):
-        [(name, examples)] = load_examples([table], [matrix]).items()
-        trainer = Trainer(examples, classifier)
+    for name, file in items.items():
+        pairs = pd.read_parquet(file).assign(source=name).reset_index(names="row")
+        examples = load_examples(pairs, {name: features[name]}, name)
+        trainer = Trainer(examples, np.arange(len(pairs)), classifier)
         model, columns = trainer.model(groups), trainer.columns(groups)
         names = examples.names[trainer.scaling.columns[columns]]
         coefficients = model.coef_ if len(model.coef_) > 1 else [-model.coef_[0], model.coef_[0]]
@@ -93,12 +99,14 @@ def weigh(
     pd.concat(parts).to_parquet(weights, index=False)
 
 
-def find_mistakes(pairs: list[Path], predictions: list[Path], mistakes: Path, texts: Path) -> None:
+def find_mistakes(
+    items: dict[str, Path], predictions: dict[str, Path], mistakes: Path, texts: Path
+) -> None:
     """Job: the surest mistake of `best` of each kind; the text goes to a file that stays local."""
     parts = []
-    for table, file in zip(pairs, predictions, strict=True):
-        where = [("model", "==", "best"), ("test", "==", table.parent.name)]
-        rows = pd.read_parquet(file, filters=where).query("label != prediction")
+    for name, table in items.items():
+        where = [("model", "==", "best"), ("test", "==", name)]
+        rows = pd.read_parquet(predictions[name], filters=where).query("label != prediction")
         rows = rows.sort_values(["label", "prediction", "score"], kind="stable")
         surest = rows.groupby(["label", "prediction"]).tail(1)
         parts.append(surest.merge(pd.read_parquet(table, columns=["item", "quote", "response"])))

@@ -12,21 +12,23 @@ from threadlab.corpora.overlap import overlaps
 from threadlab.text.latent import LatentSpace
 
 
-def fit_space(wiki_trees: Path, awtp: Path, dimensions: int, space: Path) -> None:
-    """Job: the latent space, from talk pages that share no text with the AWTP test pairs."""
-    comments, tested = (pd.read_parquet(path / "utterances.parquet") for path in (wiki_trees, awtp))
-    shared = comments.loc[overlaps(comments["text"], tested["text"]), "conversation_id"]
+def fit_space(wiki_trees: Path, tested: list[Path], dimensions: int, space: Path) -> None:
+    """Job: fit the latent space on talk pages that share no text with the `tested` corpora."""
+    comments = pd.read_parquet(wiki_trees / "utterances.parquet")
+    known = pd.concat(pd.read_parquet(tables / "utterances.parquet")["text"] for tables in tested)
+    shared = comments.loc[overlaps(comments["text"], known), "conversation_id"]
     unseen = comments.loc[~comments["conversation_id"].isin(shared), "text"]
     LatentSpace.fit(unseen, dimensions).save(space)
 
 
 def extract(
-    pairs: Path, space: Path, threshold: float, features: Path, dictionary: Path | None = None
+    items: Path, space: Path, threshold: float, features: Path, dictionary: Path | None = None
 ) -> None:
     """Job: raw feature values, a row per pair. Nothing is fitted, so no fold can leak."""
-    table = pd.read_parquet(pairs)
+    table = pd.read_parquet(items)
     options = {"space": LatentSpace.load(space), "threshold": threshold, "dictionary": dictionary}
-    groups = [group() for name, group in GROUPS.items() if name != "structure" or "depth" in table]
+    threaded = table["threaded"].all()
+    groups = [group() for name, group in GROUPS.items() if threaded or name != "structure"]
     for group in groups:
         group.set_params(**{key: options[key] for key in group.get_params().keys() & options})
     vectorizer = DictVectorizer(dtype=np.float32)

@@ -1,5 +1,6 @@
 """Where things are. Results, data and reports are relative to the working folder."""
 
+import os
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
@@ -12,6 +13,11 @@ KNOWN_RUNS = Path(".snakemake/threadlab")  # Lost together with Snakemake's reco
 REPORTS = Path("reports")
 
 
-def own_or_bundled(name: str) -> Path:
-    """The working folder's copy of a workflow file, if it has one."""
+def local_or_bundled(name: str) -> Path:
+    """The working folder's copy of a workflow file, or else the one that comes with threadlab."""
     return Path(name) if Path(name).exists() else WORKFLOW / name
+
+
+def cache_root() -> Path:
+    """Where work that outlives a job is kept. Everything in it can be computed again."""
+    return Path(os.environ.get("THREADLAB_CACHE", SHARED / "cache"))

@@ -2,22 +2,28 @@
 
 import importlib
 from pathlib import Path
+from typing import Any
 
 from threadlab.corpora.schemas import UTTERANCES, Tables, validate
 
 
-def load(reader: str, source: Path) -> Tables:
-    """The validated tables that the module `readers.<reader>` finds at `source`."""
+def load(reader: str, source: Path, **layout: Any) -> Tables:
+    """The validated tables that the module `readers.<reader>` finds at `source`.
+
+    `layout` holds the reader's options, such as the names of the columns in a user's file.
+    """
     module = importlib.import_module(f"threadlab.corpora.readers.{reader}")
-    tables = module.read(source)
+    tables = module.read(source, **layout)
     return {
         name: validate(schema, tables[name], f"The {name} table of {source}")
         for name, schema in ({"utterances": UTTERANCES} | module.SCHEMAS).items()
     }
 
 
-def write_tables(reader: str, source: Path, tables: Path, digest: str | None = None) -> None:
-    """Job: one Parquet file per table. A user's corpus is read again when its `digest` changes."""
+def write_tables(
+    reader: str, source: Path, tables: Path, layout: dict[str, Any] | None = None
+) -> None:
+    """Job: write each table of a corpus as a Parquet file in the folder `tables`."""
     tables.mkdir()
-    for name, table in load(reader, source).items():
+    for name, table in load(reader, source, **layout or {}).items():
         table.to_parquet(tables / f"{name}.parquet", index=False)

@@ -8,15 +8,15 @@ import pandas as pd
 DELTA = re.compile(r"delta|[Δ∆]|&(?:amp;)?#8710;", re.IGNORECASE)
 
 
-def describe(conversations: list[Path], tested: Path, statistics: Path) -> None:
+def describe(items: list[Path], tested: Path, statistics: Path) -> None:
     """Job: a row per tested conversation, and a row per part of each test's data."""
     parts = []
-    for path in conversations:
+    for path in items:
         table = pd.read_parquet(path)
         text = table["texts"].map(" ".join)
         parts.append(
             table.assign(
-                test=path.parent.name,
+                test=table["dataset"],
                 comments=table["texts"].map(len) - table["titled"],
                 words=text.str.split().map(len),
                 mentions_delta=text.map(lambda own: bool(DELTA.search(own))),

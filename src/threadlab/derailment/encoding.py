@@ -11,10 +11,10 @@ from threadlab.text.settings import EncoderSettings
 
 
 def encode(
-    conversations: Path, encoder: EncoderSettings, joined: bool, vectors: Path, tune: int = 0
+    items: Path, encoder: EncoderSettings, joined: bool, vectors: Path, tune: int = 0
 ) -> None:
     """Job: one vector per comment or prefix, in order."""
-    texts = flatten(texts_to_encode(pd.read_parquet(conversations), joined))
+    texts = flatten(texts_to_encode(pd.read_parquet(items), joined))
     save_file(
         {"vectors": Encoder.vectors(encoder, texts, "end" if joined else "start", tune)}, vectors
     )

@@ -1,6 +1,6 @@
 """The `derailment` section of `params.yaml`."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
@@ -8,9 +8,6 @@ from threadlab.core.section import Section
 from threadlab.learning.settings import TrainingSettings
 from threadlab.text.settings import EncoderSettings
 
-Test = Literal[
-    "wiki_thinned", "wiki_validation", "cmv_validation", "cmv_ad_hominem", "cga_wiki", "cga_cmv"
-]
 Alpha = Annotated[float, Field(ge=0, le=1)]
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
@@ -58,17 +55,17 @@ class ThreadSettings(Section):
 
 
 class SweepSettings(Section):
-    tests: list[Test]
+    tests: list[str]
     alphas: list[Alpha]
 
 
 class TunedSettings(Fitting):
-    tests: list[Test]
+    tests: list[str]
     layers: PositiveInt
 
 
 class TruncationSettings(Section):
-    tests: list[Test]
+    tests: list[str]
     max_tokens: int = Field(ge=3)
 
 
@@ -92,7 +89,7 @@ class BaselineSettings(Section):
 
 
 class Recipe(HierarchicalSettings):
-    """One trained condition, as `plan.py` derives it from the settings."""
+    """One trained condition, as its entry derives it from the settings."""
 
     experiment: str
     model: str
@@ -103,7 +100,8 @@ class Recipe(HierarchicalSettings):
 
 
 class DerailmentSettings(Section):
-    tests: list[Test] = Field(min_length=1)
+    tests: list[str] = Field(min_length=1)
+    """The data sets to run. In `params.yaml`, null stands for all that are pinned."""
     hierarchical: HierarchicalSettings
     alpha: Alpha
     threads: ThreadSettings

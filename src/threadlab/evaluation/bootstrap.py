@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 
-from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.learning.metrics import Array, named_metrics
 from threadlab.learning.predictions import CONDITION
+from threadlab.registry.evaluation_settings import EvaluationSettings
 
 DRAWS_AT_ONCE = 100
 

@@ -1,8 +1,9 @@
 """Scoring a study: from its predictions to its scores, verdicts and evidence."""
 
-import importlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,9 @@ from threadlab.corpora.schemas import validate
 from threadlab.evaluation.bootstrap import Cell, Estimates, interval
 from threadlab.evaluation.claim_files import Question, read_claims
 from threadlab.evaluation.claims import Judge, judge_claims
-from threadlab.evaluation.settings import EvaluationSettings
+from threadlab.evaluation.scoring import scoring_of
 from threadlab.learning.predictions import schema
+from threadlab.registry.evaluation_settings import EvaluationSettings
 
 CLAIM_COLUMNS = "id study claim corpus scale fidelity published measured verdict".split()
 RESULT_COLUMNS = ["study", *Cell._fields, "value", "low", "high", "n", "scale"]
@@ -50,6 +52,16 @@ def score_table(estimates: Estimates, settings: EvaluationSettings) -> pd.DataFr
     return table
 
 
+def with_recorded_roles(roles: Mapping[str, str], record: Mapping[str, Any]) -> dict[str, str]:
+    """The role of each model, with the user's own models that the `record` of a run names."""
+    return {**roles, **dict.fromkeys(record["parameters"].get("own_models", []), "user")}
+
+
+def newcomers(roles: Mapping[str, str]) -> list[str]:
+    """The models that are not the study's, each of which is tested against every other model."""
+    return [name for name, role in roles.items() if role in ("extension", "user")]
+
+
 def challenges(models: list[str], estimates: Estimates, metric: str) -> list[tuple[str, Question]]:
     """Each of `models` against every other model of `main`."""
     others = sorted({cell.model for cell in estimates if cell.experiment == "main"})
@@ -63,6 +75,7 @@ def challenges(models: list[str], estimates: Estimates, metric: str) -> list[tup
 
 def score(
     study: str,
+    roles: dict[str, str],
     predictions: Path,
     side_tables: Path,
     settings: EvaluationSettings,
@@ -71,7 +84,7 @@ def score(
     evidence: Path,
 ) -> None:
     """Job: needs no text and no model, only what a run leaves in `predictions/`."""
-    scoring = importlib.import_module(f"threadlab.{study}.scoring")
+    scoring = scoring_of(study)
     record = json.loads((side_tables / "run.json").read_bytes())
     table = validate(schema(study), pd.read_parquet(predictions), str(predictions))
     parameters = record["parameters"][study]
@@ -79,8 +92,8 @@ def score(
     judge = Judge(estimates, {"topics": list(parameters.get("topics", []))}, settings.level)
     file = read_claims(scoring.CLAIMS)
     verdicts, comparisons = judge_claims(file, judge, record["scale"])
-    newcomers = ["improved", *record["parameters"].get("own_models", [])]
-    asked = [*file.questions.items(), *challenges(newcomers, estimates, scoring.HEADLINE)]
+    tested = newcomers(with_recorded_roles(roles, record))
+    asked = [*file.questions.items(), *challenges(tested, estimates, scoring.HEADLINE)]
     comparisons = pd.concat([comparisons, judge.answers(asked)])
     where = {"study": study, "scale": record["scale"]}
     rows = score_table(estimates, settings).assign(**where)

@@ -30,7 +30,7 @@ def learned_weights(model: nn.Module) -> Weights:
     return {name: value.cpu().clone() for name, value in state.items() if name not in frozen}
 
 
-def fit(
+def train(
     model: nn.Module,
     examples: Sequence[Example],
     loss: Callable[[list[Example]], Tensor],

@@ -1,4 +1,4 @@
-"""Loading a user's model, and checking what it returns."""
+"""A user's function `predict(train, test)`: loading it, and checking what it returns."""
 
 import importlib.util
 import sys
@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from threadlab.errors import ThreadlabError
+from threadlab.learning.model import reuse
 
 Predict = Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame]
 
 
-def load_model(file: Path) -> Predict:
-    """The file's `predict`, wrapped so that it sees no test label and its answer is checked."""
+@reuse
+def _load(file: Path) -> Predict:
     spec = importlib.util.spec_from_file_location("own_model", file)
     if spec is None or spec.loader is None:
         raise ThreadlabError(f"{file} is not a Python file.")
@@ -22,21 +23,31 @@ def load_model(file: Path) -> Predict:
     spec.loader.exec_module(module)
     if not callable(getattr(module, "predict", None)):
         raise ThreadlabError(f"{file} defines no function predict(train, test).")
-
-    def predict(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
-        labels = sorted(set(train["label"]))
-        asked = test.drop(columns="label").reset_index(drop=True)
-        found = module.predict(train.reset_index(drop=True), asked)
-        if not (
-            isinstance(found, pd.DataFrame)
-            and len(found) == len(test)
-            and set(labels) <= set(found.select_dtypes("number").columns)
-            and np.isfinite(found[labels].to_numpy(float)).all()
-        ):
-            raise ThreadlabError(
-                f"{file}: predict must return a DataFrame with a row for each row of test, in "
-                f"order, and a finite score in each of the columns {', '.join(labels)}."
-            )
-        return found[labels].astype(float).set_axis(test.index)
-
+    predict: Predict = module.predict
     return predict
+
+
+def ask(predict: Path | Predict, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    """The scores that `predict`, or that function in a file, gives to the rows of `test`.
+
+    Both tables have a `label`, which the function sees only in `train`. The result has the index
+    of `test` and a column for each label.
+    """
+    function = _load(predict) if isinstance(predict, Path) else predict
+    labels = sorted(set(train["label"]))
+    asked = test.drop(columns="label").reset_index(drop=True)
+    found = function(train.reset_index(drop=True), asked)
+    if not (
+        isinstance(found, pd.DataFrame)
+        and len(found) == len(test)
+        and set(labels) <= set(found.select_dtypes("number").columns)
+        and np.isfinite(found[labels].to_numpy(float)).all()
+    ):
+        source = f"{predict}: " if isinstance(predict, Path) else ""
+        raise ThreadlabError(
+            f"{source}predict must return a DataFrame with a row for each row of test, in "
+            f"order, and a finite score in each of the columns {', '.join(labels)}."
+        )
+    if set(found.index) == set(range(len(test))):
+        found = found.sort_index()  # The index of `test` says where a row that has moved belongs.
+    return found[labels].astype(float).set_axis(test.index)

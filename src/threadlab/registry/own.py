@@ -1,41 +1,33 @@
-"""The `own` section of `params.yaml`."""
+"""The `own` section of `params.yaml`: a user's own corpora and models."""
 
-import re
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import AfterValidator, StringConstraints
+from pydantic import StringConstraints
 
 from threadlab.core.section import Section
-
-BUILT_IN = re.compile(
-    r"majority|random|length|lead|longest|gold|none_rule|selected|best|improved|sumbasic|klsum"
-    r"|lexrank|bag_of_words|handcrafted|craft|concatenation|(svm|hierarchical)_(features|embeddings"
-    r"|base|multi|full)\w*|(cnn_)?bilstm(_features)?(_glove)?"
-)
-
-
-def _new(name: str) -> str:
-    if BUILT_IN.fullmatch(name):
-        raise ValueError("a built-in model has this name")
-    return name
-
+from threadlab.corpora.entries import Study
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
 
 
-class Entry(Section):
-    study: Literal["summarization", "derailment", "agreement"]
+class OwnModel(Section):
+    study: Study
     file: str
 
 
+class OwnCorpus(Section):
+    study: Study
+    file: str
+    columns: dict[str, str] | None = None
+    """For each of our columns that the file names otherwise, its name or dotted path there."""
+    records: str | None = None
+    """The dotted path to the list of comments in a nested JSON file."""
+    encoding: str | None = None
+    """The file's text encoding, if that is not UTF-8."""
+
+
 class OwnSettings(Section):
-    corpora: dict[Name, Entry]
+    corpora: dict[Name, OwnCorpus]
     """Labelled files, each of which gets a report of its own."""
-    models: dict[Annotated[Name, AfterValidator(_new)], Entry]
+    models: dict[Name, OwnModel]
     """Python files with a function `predict(train, test)`."""
-
-    def corpora_of(self, study: str) -> list[str]:
-        return [name for name, own in self.corpora.items() if own.study == study]
-
-    def models_of(self, study: str) -> list[str]:
-        return [name for name, own in self.models.items() if own.study == study]

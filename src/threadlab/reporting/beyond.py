@@ -11,8 +11,6 @@ from threadlab.reporting.exhibits import Absent, Entry, Number, Table
 from threadlab.reporting.results import Results
 from threadlab.reporting.wording import listing
 
-TRIVIAL = ("majority", "random", "length", "lead", "longest", "none_rule")
-
 
 def _search(results: Results) -> dict[str, Any]:
     return dict(results.record["parameters"]["beyond"][results.study])
@@ -21,7 +19,7 @@ def _search(results: Results) -> dict[str, Any]:
 def _best_replicated(results: Results) -> list[dict[Any, Any]]:
     rows = named(results, "versus/improved")
     rows = rows[
-        ~rows["other"].isin([*TRIVIAL, *results.record["parameters"].get("own_models", [])])
+        rows["other"].map(lambda name: results.roles.get(name, "replicated") == "replicated")
     ]
     return rows.loc[rows.groupby("test", sort=False)["right_value"].idxmax()].to_dict("records")
 

@@ -75,16 +75,16 @@ def _markdown(claims: pd.DataFrame, notice: str | None) -> str:
 def write(
     claims: Path,
     graph: Path,
-    tables: list[Path],
-    figures: list[Path],
-    side_tables: list[Path],
+    tables: dict[str, Path],
+    figures: dict[str, Path],
+    side_tables: Path,
     rebuilt: bool,
     pdf: Path,
     html: Path,
     markdown: Path,
 ) -> None:
     """Job: each study's verdicts, and the headline table and figure from its paper."""
-    rows, record = read_table(claims), json.loads((side_tables[0] / "run.json").read_bytes())
+    rows, record = read_table(claims), json.loads((side_tables / "run.json").read_bytes())
     notice = wording.SAMPLE_NOTICE if record["scale"] == "sample" else None
     exhibits = {
         "overview": as_data(overview(rows)),
@@ -93,13 +93,11 @@ def write(
             "svg": graph.read_text(encoding="utf-8"),
         },
     }
-    for own_tables, own_figures in zip(tables, figures, strict=True):
-        exhibits |= {
-            f"{own_tables.name}-{name}": own
-            for name, own in json.loads((own_tables / "headline.json").read_bytes()).items()
-        }
-        svg = (own_figures / f"{HEADLINE}.svg").read_text(encoding="utf-8")
-        exhibits[f"{own_figures.name}-figure"]["svg"] = svg
+    for study in TITLES:
+        headline = json.loads((tables[study] / "headline.json").read_bytes())
+        exhibits |= {f"{study}-{name}": exhibit for name, exhibit in headline.items()}
+        svg = (figures[study] / f"{HEADLINE}.svg").read_text(encoding="utf-8")
+        exhibits[f"{study}-figure"]["svg"] = svg
     studies = [
         {"name": study, "title": title, "tally": wording.tally(own), "claims": _by_claim(own)}
         for study, title in TITLES.items()

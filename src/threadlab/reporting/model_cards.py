@@ -7,35 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from threadlab.agreement.plan import LENDERS
-from threadlab.derailment.plan import training_corpus
+from threadlab.corpora.catalogue import CORPORA, DATASETS, training_dataset
 from threadlab.evaluation.study import read_table
-from threadlab.learning.stacking.settings import PORTABLE
-from threadlab.learning.stacking.stack import ELSEWHERE
+from threadlab.learning.stacking.settings import ELSEWHERE, PORTABLE
 from threadlab.learning.stacking.stored import Head, restore
 from threadlab.reporting.exhibits import Entry, Number, Table, count
 from threadlab.reporting.table_files import as_markdown
 from threadlab.reporting.wording import SAMPLE_NOTICE
 
-WIKIPEDIA = (
-    "Wikipedia talk pages (Zhang et al. 2018; Chang and Danescu-Niculescu-Mizil 2019); the text is "
-    "CC BY-SA"
-)
-CHANGE_MY_VIEW = "ChangeMyView (Chang and Danescu-Niculescu-Mizil 2019); no licence is stated"
-CREDITS = {
-    "argument_dialogues": "forum dialogues on gay marriage (Misra et al. 2015), whose sentence "
-    "labels are model-labelled; no licence is stated",
-    "bc3": "e-mail threads with human extracts (Ulrich, Murray and Carenini 2008); CC BY-SA 3.0",
-    "wiki_thinned": WIKIPEDIA,
-    "cga_wiki": WIKIPEDIA,
-    "cmv_validation": CHANGE_MY_VIEW,
-    "cga_cmv": CHANGE_MY_VIEW,
-    "cmv_ad_hominem": "ChangeMyView chains (Habernal et al. 2018); Apache-2.0",
-    "iac_spans": "crowd-rated spans of a debate forum (Walker et al. 2012); no licence is stated",
-    "createdebate": "CreateDebate posts, labelled by side (Abbott et al. 2016); no licence is "
-    "stated",
-    "abcd_pairs": "CreateDebate pairs (Rosenthal and McKeown 2015); no licence is stated",
-}
 PURPOSES = {
     "summarization": "`threadlab summarize` scores how likely each sentence is to belong in a "
     "summary of its conversation. It picks sentences, and does not check that they are true or "
@@ -55,11 +34,15 @@ METRICS = {
 ORDINARY_RATE = 0.02  # An illustration, not a measurement.
 
 
-def _sources(head: Head, tests: list[str]) -> list[str]:
+def _credit(dataset: str) -> str:
+    known = dataset in DATASETS
+    return CORPORA[DATASETS[dataset].corpus].description if known else "supplied by the user."
+
+
+def _sources(head: Head, lenders: list[str]) -> list[str]:
     borrows = any(name.endswith(ELSEWHERE) for name in head.stack.members)
-    others = tests if head.study == "derailment" else LENDERS
-    names = dict.fromkeys(map(training_corpus, [head.corpus, *(others if borrows else [])]))
-    return [f"- `{name}`: {CREDITS.get(name, 'supplied by the user')}." for name in names]
+    names = dict.fromkeys(map(training_dataset, [head.corpus, *(lenders if borrows else [])]))
+    return [f"- `{name}`: {_credit(name)}" for name in names]
 
 
 def _false_alarms(scores: pd.DataFrame) -> str:
@@ -75,9 +58,18 @@ def _false_alarms(scores: pd.DataFrame) -> str:
 
 
 def export(
-    study: str, trained: Path, scores: Path, side_tables: Path, model: Path, card: Path
+    study: str,
+    lenders: list[str],
+    trained: Path,
+    scores: Path,
+    side_tables: Path,
+    model: Path,
+    card: Path,
 ) -> None:
-    """Job: `model` is a copy of `trained`."""
+    """Job: copy the `trained` model to `model`, and write its `card`.
+
+    `lenders` are the other data sets from which a model with the input `elsewhere` has learned.
+    """
     head, record = restore(trained), json.loads((side_tables / "run.json").read_bytes())
     table = read_table(scores).query("experiment == 'beyond'")
     own = table[(table["model"] == PORTABLE) & (table["test"] == head.corpus)].set_index("metric")
@@ -97,7 +89,7 @@ def export(
         f"reads the first {encoder.max_tokens} tokens of a text. Made by `{record['command']}` at "
         f"revision {record['revision']}.",
         "## Training data and licences",
-        "\n".join(_sources(head, record["parameters"][study].get("tests", []))),
+        "\n".join(_sources(head, lenders)),
         "The file holds no text: words are hashed. That grants no right to the corpora, and where "
         "one states no licence, treat the model as for research alone.",
         "## Measured scores",

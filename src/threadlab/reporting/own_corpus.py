@@ -1,6 +1,5 @@
 """The report on a user's own corpus: the experiment `main`, with intervals and paired tests."""
 
-import importlib
 from pathlib import Path
 
 import pandas as pd
@@ -8,9 +7,10 @@ import pandas as pd
 from threadlab.corpora.schemas import validate
 from threadlab.evaluation.bootstrap import score_labels
 from threadlab.evaluation.claims import Judge
-from threadlab.evaluation.settings import EvaluationSettings
-from threadlab.evaluation.study import challenges, score_table
+from threadlab.evaluation.scoring import scoring_of
+from threadlab.evaluation.study import challenges, newcomers, score_table
 from threadlab.learning.predictions import LABELS, schema
+from threadlab.registry.evaluation_settings import EvaluationSettings
 from threadlab.reporting import charts, comparisons, wording
 from threadlab.reporting.exhibit_files import write_exhibit
 from threadlab.reporting.exhibits import Chart, Entry, Exhibit, Table, count
@@ -33,26 +33,28 @@ def write(
     study: str,
     corpus: str,
     parts: list[Path],
-    models: list[str],
+    roles: dict[str, str],
     evaluation: EvaluationSettings,
     folds: int,
     scale: str,
     command: str,
     folder: Path,
 ) -> None:
-    """Job: `models` are the user's own, which are compared with all the others."""
+    """Job: write the report in `folder`, from the predictions in `parts`."""
     rows = pd.concat(map(pd.read_parquet, parts)).query("experiment == 'main'")
     rows = validate(schema(study), rows, f"The predictions on {corpus}")
-    scoring = importlib.import_module(f"threadlab.{study}.scoring")
+    scoring = scoring_of(study)
     headline = scoring.HEADLINE
     estimates = score_labels(rows, LABELS[study], scoring.METRICS, evaluation)
     scores = score_table(estimates, evaluation).round(4)
-    asked = challenges(["improved", *models], estimates, headline)
+    asked = challenges(newcomers(roles), estimates, headline)
     evidence = Judge(estimates, {}, evaluation.level).answers(asked).round(4)
     folder.mkdir()
     rows.to_parquet(folder / "predictions.parquet", index=False)
     scores.to_csv(folder / "scores.csv", index=False)
-    results = Results(study, scores, pd.DataFrame(), evidence, folder, folder, evaluation.level)
+    results = Results(
+        study, roles, scores, pd.DataFrame(), evidence, folder, folder, evaluation.level
+    )
     ranked = list(scores[scores["metric"] == headline].sort_values("value")["model"][::-1])
     metrics = [name for name in scoring.METRICS if name in set(scores["metric"])]
     cells = {m: [results.score("main", corpus, model, m) for model in ranked] for m in metrics}
@@ -69,7 +71,7 @@ def write(
             f"The models by {headline}, with intervals.",
             charts.dots(ranked, {corpus: {headline: cells[headline]}}, headline),
         ),
-        comparisons.challengers(results, ["improved", *models]),
+        comparisons.challengers(results, newcomers(roles)),
     ]
     data = {
         "notice": wording.SAMPLE_ENCODER_NOTICE if scale == "sample" else None,

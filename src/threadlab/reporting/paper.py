@@ -5,8 +5,8 @@ import json
 from functools import partial
 from pathlib import Path
 
-from threadlab.evaluation.settings import EvaluationSettings
-from threadlab.evaluation.study import read_table
+from threadlab.evaluation.study import read_table, with_recorded_roles
+from threadlab.registry.evaluation_settings import EvaluationSettings
 from threadlab.reporting import comparisons, standard_tables, wording
 from threadlab.reporting.exhibit_files import write_exhibit
 from threadlab.reporting.results import Results
@@ -22,6 +22,7 @@ def _claims(results: Results) -> list[dict[str, str]]:
 
 def write(
     study: str,
+    roles: dict[str, str],
     scores: Path,
     claims: Path,
     evidence: Path,
@@ -38,8 +39,9 @@ def write(
     """Job: `papers/<study>.py` makes the exhibits and facts that `papers/<study>.typ` speaks of."""
     own = importlib.import_module(f"threadlab.reporting.papers.{study}")
     frames = read_table(scores), read_table(claims), read_table(evidence)
-    results = Results(study, *frames, predictions, side_tables, evaluation.level, texts)
+    results = Results(study, roles, *frames, predictions, side_tables, evaluation.level, texts)
     record = results.record
+    results.roles = with_recorded_roles(roles, record)
     standard = (
         standard_tables.compute,
         standard_tables.provenance,

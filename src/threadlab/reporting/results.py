@@ -1,7 +1,7 @@
 """A study's results, as the tables and figures read them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +9,8 @@ from typing import Any
 
 import pandas as pd
 
+from threadlab.corpora.catalogue import DATASETS
+from threadlab.corpora.entries import Dataset
 from threadlab.evaluation.bootstrap import Cell
 from threadlab.reporting.exhibits import Absent, Entry, Number
 
@@ -19,6 +21,8 @@ Corpus = str | tuple[str, str]
 @dataclass
 class Results:
     study: str
+    roles: Mapping[str, str]
+    """The role of each model of the main comparison, in the order of the tables."""
     scores: pd.DataFrame
     claims: pd.DataFrame
     evidence: pd.DataFrame
@@ -56,11 +60,17 @@ class Results:
         found = self.numbers.get((experiment, train, test, model, metric))
         return replace(found, **shown) if found else Absent(shown.get("published"))
 
-    def models(self, experiment: str, order: Sequence[str]) -> list[str]:
-        """The models of an experiment: those of `order` first, and then any others.
+    def models(self, experiment: str, order: Sequence[str] = ()) -> list[str]:
+        """The models of an experiment: those in `order`, then those with a role, then any others.
 
         `improved` is left out, since it has a section of its own.
         """
         present = set(self.scores.loc[self.scores["experiment"] == experiment, "model"])
         present.discard("improved")
-        return [name for name in order if name in present] + sorted(present - set(order))
+        known = [name for name in dict.fromkeys([*order, *self.roles]) if name in present]
+        return known + sorted(present.difference(known))
+
+    def datasets(self, side: str = "test") -> list[Dataset]:
+        """The catalogue's data sets that this run tested on or, with `train`, trained on."""
+        present = set(self.scores[side])
+        return [d for d in DATASETS.values() if d.study == self.study and d.name in present]

@@ -1,34 +1,16 @@
 """The graph of the default run's rules, drawn without Graphviz."""
 
-import re
-import subprocess
-import sys
-import tempfile
 from collections import defaultdict
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from threadlab.core.places import WORKFLOW
 from threadlab.reporting.charts import INK, WIDTH, as_svg
 
 LANES = {"summarization": 0, "derailment": 1, "agreement": 2}
 PER_ROW = 2
 # A line from `validate` to each rule that reads a table would hide all the others.
 FAINT = ("validate", "fetch_encoder")
-
-
-def _edges() -> set[tuple[str, str]]:
-    """Asked in an empty folder, so that the answer does not depend on what has been run."""
-    command = [sys.executable, "-m", "snakemake", "-s", str(WORKFLOW / "Snakefile"), "--rulegraph"]
-    with tempfile.TemporaryDirectory() as empty:
-        dot = subprocess.run(
-            command, cwd=empty, stdout=subprocess.PIPE, text=True, check=True
-        ).stdout
-    names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
-    edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot)}
-    return {(a, b) for a, b in edges if a not in (b, "rule_graph") and b != "all"}
 
 
 def _direct(edges: set[tuple[str, str]]) -> tuple[list[tuple[str, str]], dict[str, int]]:
@@ -44,37 +26,32 @@ def _direct(edges: set[tuple[str, str]]) -> tuple[list[tuple[str, str]], dict[st
     return sorted((a, b) for a, b in edges if not any(a in above[own] for own in parents[b])), depth
 
 
-def _places(depth: dict[str, int], files: dict[str, str]) -> dict[str, tuple[float, float]]:
+def _places(depth: dict[str, int], stages: dict[str, str]) -> dict[str, tuple[float, float]]:
     """A lane per study, with the data rules above and the report rules below."""
     places: dict[str, tuple[float, float]] = {}
     top = 0
-    between = sorted(set(files.values()) - {"data", *LANES, "report"})
-    for band in (["data"], list(LANES), *([file] for file in between), ["report"]):
+    between = sorted(set(stages.values()) - {"data", *LANES, "report"})
+    for band in (["data"], list(LANES), *([stage] for stage in between), ["report"]):
         bottom = top
-        for file in band:
+        for stage in band:
             row = top
-            rules = sorted(rule for rule in depth if files[rule] == file)
+            rules = sorted(rule for rule in depth if stages[rule] == stage)
             for level in sorted({depth[rule] for rule in rules}):
                 peers = [rule for rule in rules if depth[rule] == level]
                 for start in range(0, len(peers), PER_ROW):
                     shown = peers[start : start + PER_ROW]
                     for n, rule in enumerate(shown):
-                        places[rule] = (LANES.get(file, 1) + (n + 0.5) / len(shown), row)
+                        places[rule] = (LANES.get(stage, 1) + (n + 0.5) / len(shown), row)
                     row += 1
             bottom = max(bottom, row)
         top = bottom
     return places
 
 
-def draw(rules: list[Path], figure: Path) -> None:
-    """Job: `rules` are the rule files, which give each rule its lane."""
-    files = {
-        name: file.stem
-        for file in rules
-        for name in re.findall(r"^rule (\w+):", file.read_text(encoding="utf-8"), re.MULTILINE)
-    }
-    edges, depth = _direct(_edges())
-    places = _places(depth, files)
+def as_figure(needs: set[tuple[str, str]], stages: dict[str, str]) -> str:
+    """The graph as SVG. `needs` pairs each rule with one that reads its output."""
+    edges, depth = _direct(needs)
+    places = _places(depth, stages)
     rows = max(y for _, y in places.values()) + 1
     drawing = Figure((WIDTH, 0.36 * rows))
     axes = drawing.add_axes((0, 0, 1, 1), xlim=(-0.03, len(LANES) + 0.03), ylim=(rows - 0.5, -0.5))
@@ -92,6 +69,6 @@ def draw(rules: list[Path], figure: Path) -> None:
         }
         axes.annotate("", (x1, y1 - 0.24), (x0, y0 + 0.2), arrowprops=arrow, zorder=1)
     for rule, (x, y) in places.items():
-        box = {"boxstyle": "round,pad=0.3", "fc": "white", "ec": INK[LANES.get(files[rule], -1)]}
+        box = {"boxstyle": "round,pad=0.3", "fc": "white", "ec": INK[LANES.get(stages[rule], -1)]}
         axes.text(x, y, rule, ha="center", va="center", size=6.5, bbox=box, zorder=2)
-    figure.write_text(as_svg(drawing), encoding="utf-8")
+    return as_svg(drawing)

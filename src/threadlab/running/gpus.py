@@ -26,7 +26,7 @@ def gpus() -> list[str]:
 
 
 @contextmanager
-def own_gpu(devices: list[str]) -> Iterator[str]:
+def claimed_gpu(devices: list[str]) -> Iterator[str]:
     """A device that no other job holds, waiting if all are taken; with no devices, none."""
     if len(devices) == 1 and "SLURM_JOB_ID" in os.environ:
         yield devices[0]  # Slurm has granted it, and may call every job's card 0.

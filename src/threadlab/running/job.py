@@ -1,4 +1,4 @@
-"""Runs one rule's function: `python -m threadlab.running.job CALL CONTEXT LOG`.
+"""Runs one rule's function: `python -m threadlab.running.job REQUEST CONTEXT LOG`.
 
 All that the function prints goes to the log; progress and errors also reach the terminal. It
 writes beside its outputs, which take their names only when all of them are whole.
@@ -6,7 +6,6 @@ writes beside its outputs, which take their names only when all of them are whol
 
 import gc
 import importlib
-import inspect
 import json
 import logging
 import os
@@ -18,12 +17,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import validate_call
-
+from threadlab.core.calls import Call
 from threadlab.core.disk import FULL, says_full
 from threadlab.core.places import KNOWN_RUNS
 from threadlab.errors import ThreadlabError
-from threadlab.running.gpus import gpus, own_gpu
+from threadlab.running.gpus import claimed_gpu, gpus
 from threadlab.running.locks import in_use
 from threadlab.running.receipts import job_key, take_over, write_receipt
 
@@ -38,24 +36,24 @@ def _scratch(folder: Path, key: str) -> Path:
     return folder / key
 
 
-def _call(call: dict[str, Any], offered: dict[str, Any], gpu: bool) -> None:
-    with own_gpu(gpus() if gpu else []) as device:
+def _call(call: Call, modules: list[str], more: dict[str, Any], scratch: Path, gpu: bool) -> None:
+    with claimed_gpu(gpus() if gpu else []) as device:
         os.environ["CUDA_VISIBLE_DEVICES"] = device
-        module, _, name = call["function"].partition(":")
         # Collecting garbage among torch's and pandas' modules slows every short job.
         gc.disable()
-        function = getattr(importlib.import_module(f"threadlab.{module}"), name)
+        for module in modules:
+            importlib.import_module(module)
         gc.freeze()
         gc.enable()
         gc.set_threshold(100_000)
-        asked = {k: v for k, v in offered.items() if k in inspect.signature(function).parameters}
-        validate_call(function)(**asked | call["arguments"])
+        call.bind(**more, **{"scratch": scratch} if call.takes("scratch") else {})()
 
 
-def run(name: str, call: dict[str, Any], context: dict[str, Any]) -> None:
+def run(name: str, request: dict[str, Any], context: dict[str, Any]) -> None:
+    """Run the job called `name`, or copy its outputs from a run in which it was the same."""
     started = time.monotonic()
     folder, base = Path(context["run"]), Path(context["base"])
-    key = job_key(call, context["wildcards"], context["inputs"], context["run"])
+    key = job_key(request, context["inputs"], context["run"])
     scratch = _scratch(folder / "scratch" / name, key)
     final = {label: Path(path) for label, path in context["outputs"].items()}
     staged = {label: scratch / "outputs" / label / path.name for label, path in final.items()}
@@ -64,8 +62,8 @@ def run(name: str, call: dict[str, Any], context: dict[str, Any]) -> None:
         path.parent.mkdir(parents=True)
     reused = folder != base and take_over(base / "receipts" / f"{name}.json", key, staged)
     if not reused:
-        offered = context["wildcards"] | context["inputs"] | context["untracked"] | staged
-        _call(call, offered | {"scratch": scratch}, context["gpu"])
+        call = Call(**request["call"])
+        _call(call, request["modules"], context["untracked"] | staged, scratch, context["gpu"])
     for label, path in final.items():
         shutil.rmtree(path, ignore_errors=True)
         staged[label].replace(path)
@@ -75,7 +73,7 @@ def run(name: str, call: dict[str, Any], context: dict[str, Any]) -> None:
     log.info(f"the same as in {base}" if reused else f"done in {time.monotonic() - started:.0f} s")
 
 
-def main(call: str, described: str, log_file: str) -> int:
+def main(request: str, described: str, log_file: str) -> int:
     context = json.loads(described)
     folder = Path(context["run"])
     name = Path(log_file).relative_to(folder / "logs").as_posix().removesuffix(".log")
@@ -91,7 +89,7 @@ def main(call: str, described: str, log_file: str) -> int:
     log.propagate = False
     try:
         with in_use():
-            run(name, json.loads(call), context)
+            run(name, json.loads(request), context)
     except Exception as error:
         message = str(error)
         if says_full(message):

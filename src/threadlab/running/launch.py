@@ -16,10 +16,10 @@ from typing import Any
 from threadlab.core.disk import FULL, is_full, says_full
 from threadlab.core.places import KNOWN_RUNS, RESULTS, WORKFLOW
 from threadlab.errors import ThreadlabError
-from threadlab.registry.settings import SCALES
+from threadlab.registry.parameters import SCALES
 from threadlab.running.gpus import gpus
 from threadlab.running.locks import in_use
-from threadlab.running.rules import Run
+from threadlab.running.run import Run
 
 RESERVED = (*SCALES, "shared", "reports", "accept")
 DRY_RUN = re.compile(r"--dry-?run|-[pqkFf]*n[a-zA-Z]*")

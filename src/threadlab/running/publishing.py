@@ -5,8 +5,8 @@ import subprocess
 from pathlib import Path
 
 from threadlab.core.places import MODELS, REPORTS, RESULTS
+from threadlab.corpora.entries import STUDIES
 from threadlab.errors import ThreadlabError
-from threadlab.registry.settings import STUDIES
 from threadlab.running.launch import run_workflow, snakemake_command
 from threadlab.running.locks import in_use
 

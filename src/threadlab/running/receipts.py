@@ -7,33 +7,26 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from threadlab.core.calls import map_leaves
 from threadlab.core.digests import content_digest
-
-Inputs = Mapping[str, str | list[str]]
-
-
-def _listed(paths: str | list[str]) -> list[str]:
-    return [paths] if isinstance(paths, str) else paths
+from threadlab.core.writing import write_whole
 
 
-def job_key(call: Any, wildcards: Any, inputs: Inputs, run: str) -> str:
-    """Equal for two jobs that must give the same output, whichever runs they belong to."""
-    contents = {
-        name: [
-            (path.removeprefix(f"{run}/"), content_digest(Path(path))) for path in _listed(paths)
-        ]
-        for name, paths in inputs.items()
-    }
-    return hashlib.sha256(json.dumps([call, wildcards, contents]).encode()).hexdigest()[:24]
+def job_key(request: Any, inputs: list[str], run: str) -> str:
+    """A digest that is equal for two jobs that must give the same output, in whichever runs."""
+
+    def in_any_run(value: Any) -> Any:
+        return value.removeprefix(f"{run}/") if isinstance(value, str) else value
+
+    contents = [[path, content_digest(Path(path))] for path in inputs]
+    described = json.dumps(map_leaves([request, contents], in_any_run))
+    return hashlib.sha256(described.encode()).hexdigest()[:24]
 
 
-def write_receipt(receipt: Path, key: str, inputs: Inputs, outputs: Mapping[str, Path]) -> None:
-    read = [path for paths in inputs.values() for path in _listed(paths)]
+def write_receipt(receipt: Path, key: str, inputs: list[str], outputs: Mapping[str, Path]) -> None:
+    """Record a finished job: its key, the files that it read, and the digests of its outputs."""
     made = {name: [str(path), content_digest(path)] for name, path in outputs.items()}
-    receipt.parent.mkdir(parents=True, exist_ok=True)
-    partial = receipt.with_suffix(".partial")
-    partial.write_text(json.dumps({"key": key, "inputs": read, "outputs": made}), encoding="utf-8")
-    partial.replace(receipt)
+    write_whole(receipt, json.dumps({"key": key, "inputs": inputs, "outputs": made}).encode())
 
 
 def take_over(receipt: Path, key: str, outputs: Mapping[str, Path]) -> bool:

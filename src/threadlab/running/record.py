@@ -6,6 +6,7 @@ import platform
 import subprocess
 from collections import defaultdict
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -90,7 +91,7 @@ def _store(table: pd.DataFrame, path: Path) -> None:
 def collect(
     study: str,
     parts: list[Path],
-    small: list[Path],
+    tables: dict[str, list[Path]],
     data: dict[str, str],
     parameters: dict[str, Any],
     scale: str,
@@ -99,15 +100,18 @@ def collect(
     predictions: Path,
     side_tables: Path,
 ) -> None:
-    """Job: all that later steps may read. `small` tables that share a file name become one."""
+    """Job: write all that later steps may read, from the predictions in `parts`.
+
+    The folder `side_tables` gets one table for each list of files in `tables`, and `run.json`.
+    """
     side_tables.mkdir()
     rows = pd.concat(map(pd.read_parquet, parts)).sort_values(["test", *RUN, "item"])
     rows = validate(schema(study), rows, f"The predictions table of {study}")
     if "prefixes" in rows:
         _store(rows[[*RUN, "item", "prefixes"]], side_tables / "prefixes.parquet")
     _store(rows.drop(columns="prefixes", errors="ignore"), predictions)
-    for name in {path.name for path in small}:
-        _store(pd.concat(pd.read_parquet(p) for p in small if p.name == name), side_tables / name)
+    for name, pieces in tables.items():
+        _store(pd.concat(map(pd.read_parquet, pieces)), side_tables / f"{name}.parquet")
     record = {
         "scale": scale,
         "command": command,
@@ -117,6 +121,6 @@ def collect(
         "packages": {"python": platform.python_version()}
         | {n: version(n) for n in PACKAGES.split()},
         "hardware": hardware(),
-        "compute": _compute(run, study, [*parts, *small]),
+        "compute": _compute(run, study, [*parts, *chain(*tables.values())]),
     }
     (side_tables / "run.json").write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")

@@ -125,6 +125,3 @@ def abcd_pairs(folder: Path, writer: Writer) -> None:
 def awtp_pairs(folder: Path, writer: Writer) -> None:
     for relation, label in enumerate(["disagree", "none", "agree"]):
         _pairs(folder / f"{label}_test.csv", writer, label, relation, ",")
-
-
-LAYOUTS = {own.__name__: own for own in (iac, createdebate, abcd, abcd_pairs, awtp_pairs)}

@@ -3,7 +3,6 @@
 import io
 import json
 import tarfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -103,11 +102,5 @@ def cga(folder: Path, writer: Writer, wikipedia: bool) -> None:
     write_text(folder / "conversations.json", json.dumps(conversations))
 
 
-LAYOUTS: dict[str, Callable[[Path, Writer], None]] = {
-    "cga_wiki_thinned": cga_wiki_thinned,
-    "cga_validation": cga_validation,
-    "cmv_ad_hominem": cmv_ad_hominem,
-    "wiki_trees": wiki_trees,
-    "cga_wiki": partial(cga, wikipedia=True),
-    "cga_cmv": partial(cga, wikipedia=False),
-}
+cga_wiki = partial(cga, wikipedia=True)
+cga_cmv = partial(cga, wikipedia=False)

@@ -1,22 +1,12 @@
-"""The sample, corpus by corpus. The real readers read it."""
+"""Writing the sample of one corpus. The real reader then reads it."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-from threadlab.errors import ThreadlabError
-from threadlab.sample import agreement, derailment, summarization
+from threadlab.core.calls import Call
 from threadlab.sample.writer import Writer
 
-LAYOUTS: dict[str, Callable[[Path, Writer], None]] = {
-    **summarization.LAYOUTS,
-    **derailment.LAYOUTS,
-    **agreement.LAYOUTS,
-}
 
-
-def write(corpus: str, folder: Path) -> None:
-    """Job: one corpus's files."""
-    if corpus not in LAYOUTS:
-        raise ThreadlabError(f"The sample has no {corpus}.")
+def write(corpus: str, layout: Call, folder: Path) -> None:
+    """Job: call `layout(folder, writer)` with a writer that the name of the `corpus` seeds."""
     folder.mkdir(parents=True)
-    LAYOUTS[corpus](folder, Writer(corpus))
+    layout.bind()(folder, Writer(corpus))

@@ -95,6 +95,3 @@ def nps_chat(folder: Path, writer: Writer) -> None:
             )
             session = f'<Session><Post class="System" user="elm">JOIN</Post>{posts}</Session>'
             archive.writestr(zipfile.ZipInfo(f"nps_chat/log-{log}_posts.xml"), session)
-
-
-LAYOUTS = {"argument_dialogues": argument_dialogues, "bc3": bc3, "nps_chat": nps_chat}

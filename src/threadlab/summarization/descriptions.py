@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from threadlab.summarization.sentences import read_sentences
 
-
-def describe(tables: list[Path], statistics: Path, weights: Path, quoted: Path) -> None:
+def describe(
+    items: list[Path], tables: dict[str, Path], statistics: Path, weights: Path, quoted: Path
+) -> None:
     """Job: a row per corpus, the number of units of each weight, and the quoted sentences' ids."""
-    sentences = pd.concat(map(read_sentences, tables))
+    sentences = pd.concat(map(pd.read_parquet, items)).rename(columns={"dataset": "test"})
     sentences["words"] = sentences["text"].str.split().map(len)
     sentences.groupby("test", sort=False).agg(
         conversations=("conversation_id", "nunique"),
@@ -20,6 +20,9 @@ def describe(tables: list[Path], statistics: Path, weights: Path, quoted: Path) 
         words=("words", "mean"),
     ).reset_index().to_parquet(statistics, index=False)
     sentences.loc[sentences["quoted"], ["test", "item"]].to_parquet(quoted, index=False)
-    files = [file for folder in tables for file in folder.glob("units.parquet")]
-    units = pd.concat(pd.read_parquet(file).assign(test=file.parent.name) for file in files)
+    units = pd.concat(
+        pd.read_parquet(file).assign(test=dataset)
+        for dataset, folder in tables.items()
+        for file in folder.glob("units.parquet")
+    )
     units.groupby(["test", "weight"]).size().rename("units").reset_index().to_parquet(weights)

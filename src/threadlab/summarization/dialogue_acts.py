@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 
 from threadlab.corpora.overlap import normalise
@@ -24,10 +26,14 @@ def read_posts(tables: Path) -> pd.DataFrame:
     return utterances.merge(pd.read_parquet(tables / "acts.parquet"))
 
 
+def _tagger() -> Any:
+    steps = TfidfVectorizer(analyzer=_cues, min_df=2), LogisticRegression(C=10, max_iter=500)
+    return make_pipeline(*steps)
+
+
 def train_tagger(posts: pd.DataFrame) -> Any:
     """Logistic regression on tokens and token pairs; `predict` takes texts."""
-    steps = TfidfVectorizer(analyzer=_cues, min_df=2), LogisticRegression(C=10, max_iter=500)
-    return make_pipeline(*steps).fit(posts["text"], posts["act"])
+    return _tagger().fit(posts["text"], posts["act"])
 
 
 def evaluate(tables: Path, splits: SplitSettings, measures: Path) -> None:
@@ -38,17 +44,12 @@ def evaluate(tables: Path, splits: SplitSettings, measures: Path) -> None:
     posts = read_posts(tables)
     folds = assign_folds(posts["conversation_id"], splits.folds, splits.seed)
     content = posts["text"].map(normalise)
+    unseen = pd.Series(folds).groupby(content).transform("nunique") == 1
     parts = []
-    for fold in range(splits.folds):
-        train, test = posts[folds != fold], posts[folds == fold]
-        unseen = ~content[folds == fold].isin(content[folds != fold])
-        guesses = {
-            "tagger": train_tagger(train).predict(test["text"]),
-            "majority": train["act"].mode()[0],
-        }
-        for model, acts in guesses.items():
-            right = (test["act"] == acts).astype(float)
-            rows = pd.DataFrame({"model": model, "group": test["conversation_id"], "value": right})
-            parts += [rows.assign(metric="accuracy"), rows[unseen].assign(metric="accuracy_unseen")]
+    for model, estimator in (("tagger", _tagger()), ("majority", DummyClassifier())):
+        acts = cross_val_predict(estimator, posts["text"], posts["act"], cv=PredefinedSplit(folds))
+        right = (posts["act"] == acts).astype(float)
+        rows = pd.DataFrame({"model": model, "group": posts["conversation_id"], "value": right})
+        parts += [rows.assign(metric="accuracy"), rows[unseen].assign(metric="accuracy_unseen")]
     table = pd.concat(parts).assign(experiment="dialogue_acts", train="nps_chat", test="nps_chat")
     table.assign(seed=0).to_parquet(measures, index=False)

@@ -9,7 +9,6 @@ import pandas as pd
 from threadlab.summarization.coreference import resolve
 from threadlab.summarization.dialogue_acts import read_posts, train_tagger
 from threadlab.summarization.readability import readability
-from threadlab.summarization.sentences import read_sentences
 from threadlab.text.lexicon import Lexicon, load_lexicon
 from threadlab.text.sentiment import sentence_sentiment
 
@@ -46,10 +45,10 @@ def describe(sentences: pd.DataFrame, lexicon: Lexicon, tagger: Any) -> pd.DataF
 
 
 def extract(
-    tables: Path, nps_chat: Path, features: Path, resolved: Path, dictionary: Path | None = None
+    items: Path, nps_chat: Path, features: Path, resolved: Path, dictionary: Path | None = None
 ) -> None:
     """Job: the features and the text they come from, as it is and with pronouns resolved."""
-    sentences, tagger = read_sentences(tables), train_tagger(read_posts(nps_chat))
+    sentences, tagger = pd.read_parquet(items), train_tagger(read_posts(nps_chat))
     replaced = sentences.groupby("conversation_id")["text"].transform(
         lambda own: resolve(list(own))
     )

@@ -13,6 +13,8 @@ Group = Literal[
 ]
 CONTEXT: tuple[Group, ...] = ("previous_categories", "dialogue_acts")
 
+VECTOR_KINDS = {"word2vec": "word2vec", "glove": "GloVe"}  # By key, with the name for readers.
+
 TopicName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
 
 

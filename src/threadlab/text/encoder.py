@@ -15,12 +15,14 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.core.digests import content_digest
+from threadlab.core.places import cache_root
 from threadlab.core.progress import meter
+from threadlab.core.source import syntax_digest
 from threadlab.errors import ThreadlabError
 from threadlab.text.device import pick_device, pick_dtype
 from threadlab.text.hub import locate
 from threadlab.text.settings import EncoderSettings
-from threadlab.text.tensor_cache import TensorCache, cache_root
+from threadlab.text.tensor_cache import TensorCache
 
 Keep = Literal["start", "end"]
 
@@ -91,7 +93,7 @@ class Encoder(nn.Module):
         # All that a cached result depends on, but for its tokens and precision.
         recipe = [content_digest(folder / name) for name in ("model.safetensors", "config.json")]
         recipe += [torch.__version__, transformers.__version__]
-        recipe += [inspect.getsource(own) for own in COMPUTING]
+        recipe += [syntax_digest(inspect.getsource(method)) for method in COMPUTING]
         self.identity = hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]
         self.to(self.device).eval()
 

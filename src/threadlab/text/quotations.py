@@ -35,6 +35,8 @@ def with_parts(comments: pd.DataFrame) -> pd.DataFrame:
 
     That is what it quotes, or else its parent's own words.
     """
-    parts = pd.DataFrame(map(split_quotations, comments["text"]), comments.index, ["authored", "quoted"])
+    parts = pd.DataFrame(
+        map(split_quotations, comments["text"]), comments.index, ["authored", "quoted"]
+    )
     parents = comments["parent"].map(parts["authored"].str[:QUOTE_CHARACTERS].to_dict()).fillna("")
     return comments.join(parts).assign(quote=parts["quoted"].where(parts["quoted"] != "", parents))

@@ -1,7 +1,6 @@
 """Tensors on disk, by key. Safe to share between jobs and to interrupt."""
 
 import hashlib
-import os
 from collections.abc import Collection
 from pathlib import Path
 
@@ -10,11 +9,6 @@ from safetensors.torch import load, save
 from torch import Tensor
 
 from threadlab.core.writing import write_whole
-
-
-def cache_root() -> Path:
-    """Where work that outlives a job is kept. Everything in it can be computed again."""
-    return Path(os.environ.get("THREADLAB_CACHE", "results/shared/cache"))
 
 
 class TensorCache:

@@ -10,16 +10,16 @@ from threadlab.text.settings import EncoderSettings
 
 
 def encode(
-    tables: list[Path],
-    names: list[str],
-    within: str,
-    column: str,
-    encoder: EncoderSettings,
-    vectors: Path,
+    tables: dict[str, Path], column: str, encoder: EncoderSettings, vectors: Path, within: str = ""
 ) -> None:
-    """Job: `<name>.npy` for each table, which is a file, or the file `within` a folder."""
-    texts = [pd.read_parquet(path / within, columns=[column])[column] for path in tables]
+    """Job: write a matrix `NAME.npy` in the folder `vectors` for each of the named `tables`.
+
+    A table is a Parquet file, or the file named `within` in a folder. Its matrix has a row for
+    each text in `column`.
+    """
+    texts = [pd.read_parquet(path / within, columns=[column])[column] for path in tables.values()]
     found = Encoder.vectors(encoder, list(pd.concat(texts))).numpy()
     vectors.mkdir()
-    for name, own in zip(names, np.split(found, np.cumsum(list(map(len, texts)))), strict=False):
-        np.save(vectors / f"{name}.npy", own)
+    matrices = np.split(found, np.cumsum(list(map(len, texts)))[:-1])
+    for name, matrix in zip(tables, matrices, strict=True):
+        np.save(vectors / f"{name}.npy", matrix)

@@ -1,6 +1,5 @@
 """Quote and response read together by a frozen entailment model, under a trained attention head."""
 
-import io
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +9,17 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, gelu
 from torch.nn.utils.rnn import pad_sequence
 
-from threadlab.agreement.beyond.problem import soft_labels, study_folds
-from threadlab.agreement.beyond.settings import EntailmentSettings
-from threadlab.core.progress import progress
-from threadlab.core.writing import write_whole
+from threadlab.agreement.beyond.problem import soft_labels
+from threadlab.agreement.beyond.settings import EntailmentSettings, SoftLabels
+from threadlab.agreement.protocol import Agreement
 from threadlab.corpora.splits import Rows, inner_folds
 from threadlab.errors import ThreadlabError
+from threadlab.learning.model import Fold, Scorer, reuse
+from threadlab.learning.out_of_fold import out_of_fold
+from threadlab.learning.protocol import Decisions
 from threadlab.learning.stacking.settings import StackingSettings
-from threadlab.learning.training import fit
+from threadlab.learning.training import train
+from threadlab.text.device import pick_device
 from threadlab.text.encoder import Encoder
 
 PAIRS_AT_ONCE = 256
@@ -77,14 +79,14 @@ class Attention(nn.Module):
 def fit_head(
     states: list[Tensor],
     targets: Tensor,
-    train: Rows,
+    fit: Rows,
     held_out: Rows,
     settings: EntailmentSettings,
     seed: int,
 ) -> Tensor:
-    """Every pair's logits, from a head that is trained on `train` and stopped on `held_out`."""
+    """Every pair's logits, from a head that is trained on `fit` and stopped on `held_out`."""
     torch.manual_seed(seed)
-    sample = torch.cat([states[row] for row in train[:: max(1, len(train) // 256)]]).float()
+    sample = torch.cat([states[row] for row in fit[:: max(1, len(fit) // 256)]]).float()
     model = Attention(sample, settings).to(targets.device)
 
     def loss(rows: list[int]) -> Tensor:
@@ -97,43 +99,49 @@ def fit_head(
     def validate() -> float:
         return -float(binary_cross_entropy_with_logits(logits(held_out), targets[held_out]))
 
-    fit(model, train.tolist(), loss, validate, settings.training, seed)
+    train(model, fit.tolist(), loss, validate, settings.training, seed)
     with torch.no_grad():
         return logits(np.arange(len(states))).cpu()
 
 
-def run(
-    pairs: Path,
-    settings: EntailmentSettings,
-    band: float,
-    softness: float,
-    stacking: StackingSettings,
-    seed: int,
-    scratch: Path,
-    scores: Path,
-) -> None:
-    """Job: by fold, each pair's two scores.
+class EveryPair(Agreement):
+    """The study's folds, in each of which every pair is scored, as an input for the candidates."""
 
-    As a member's are, they are out of fold in training. The held-out rows also choose the epoch,
-    which flatters this input a little on the inner folds, and not on the test fold.
+    def decide(self, fold: Fold, scorer: Scorer, rows: Rows) -> Decisions:
+        return Decisions(scorer.score(np.arange(len(self.items))))
+
+    def write(self, decisions: pd.DataFrame, path: Path) -> None:
+        decisions[["fold", "agree", "disagree"]].to_parquet(path, index=False)
+
+
+@reuse
+def _states(items: pd.DataFrame, settings: EntailmentSettings) -> list[Tensor]:
+    quotes, responses = (
+        [" ".join(text.split()) for text in items[name]] for name in ("quote", "response")
+    )
+    return CrossEncoder(settings.encoder).responses(quotes, responses, settings.quote_tokens)
+
+
+def fit(
+    items: pd.DataFrame,
+    fold: Fold,
+    seed: int,
+    settings: EntailmentSettings,
+    soft: SoftLabels,
+    stacking: StackingSettings,
+) -> Scorer:
+    """Score each pair for agreement and for disagreement, out of fold on the training side.
+
+    The held-out rows of an inner fold also choose its epoch. That flatters this input a little on
+    the inner folds, and not on the test fold.
     """
-    table = pd.read_parquet(pairs)
-    texts = ([" ".join(text.split()) for text in table[name]] for name in ("quote", "response"))
-    encoder = CrossEncoder(settings.encoder)
-    states = encoder.responses(next(texts), next(texts), settings.quote_tokens)
-    targets = torch.tensor(soft_labels(table, band, softness).to_numpy(np.float32))
-    by_fold = {}
-    for fold, train, _ in progress(list(study_folds(table)), "folds"):
-        if not (finished := scratch / f"{fold}.npy").exists():
-            inner = inner_folds(table, train, stacking.inner_folds, seed)
-            fits = [
-                fit_head(states, targets.to(encoder.device), *own, settings, seed + n).sigmoid()
-                for n, own in enumerate(inner)
-            ]
-            found = torch.stack(fits).mean(0)
-            for own, (_, held_out) in zip(fits, inner, strict=True):
-                found[held_out] = own[held_out]
-            np.save(content := io.BytesIO(), found.numpy())
-            write_whole(finished, content.getvalue())
-        by_fold[str(fold)] = np.load(finished)
-    np.savez(scores, allow_pickle=False, **by_fold)
+    labels = soft_labels(items, soft.band, soft.softness)
+    targets = torch.tensor(labels.to_numpy(np.float32), device=pick_device())
+    states, start = _states(items, settings), fold.splits.seed
+    inner = inner_folds(items, fold.train, stacking.inner_folds, start)
+    fits = [
+        fit_head(states, targets, *sides, settings, start + number).sigmoid().numpy()
+        for number, sides in enumerate(inner)
+    ]
+    scores = pd.DataFrame(out_of_fold(fits, inner), columns=labels.columns)
+    return Scorer(lambda rows: scores.iloc[rows], out_of_fold=True)

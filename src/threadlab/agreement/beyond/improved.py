@@ -1,28 +1,21 @@
-"""The candidates on one data set, the model chosen among them, and adaptation from the others."""
+"""A candidate for the `improved` agreement model, and adaptation from the other data sets."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from threadlab.agreement.beyond.inputs import in_thread
-from threadlab.agreement.beyond.problem import (
-    MEMBERS,
-    learn,
-    make_problem,
-    predicted,
-    read,
-    study_folds,
-)
-from threadlab.core.progress import progress
-from threadlab.corpora.settings import SplitSettings
+from threadlab.agreement.beyond.inputs import CLASSES, decide, in_thread
+from threadlab.agreement.beyond.problem import MEMBERS, describe_labelled, learn, make_problem
+from threadlab.agreement.beyond.settings import SoftLabels
 from threadlab.corpora.splits import Rows
-from threadlab.learning.predictions import write_predictions
+from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.stacking.blocks import Data, pooled
-from threadlab.learning.stacking.choice import runnable, with_improved
-from threadlab.learning.stacking.settings import PORTABLE, StackingSettings
-from threadlab.learning.stacking.stack import ELSEWHERE, Problem, Trainer, transfer_members
-from threadlab.learning.stacking.stored import Head, store
+from threadlab.learning.stacking.choice import usable_inputs
+from threadlab.learning.stacking.settings import ELSEWHERE, StackingSettings
+from threadlab.learning.stacking.stack import Problem, Trainer, transfer_members
+from threadlab.learning.stacking.stored import storing
 from threadlab.text.settings import EncoderSettings
 
 
@@ -36,6 +29,29 @@ def _borrowed(sources: dict[str, Data], shared: Path) -> tuple[Problem, Rows]:
     return make_problem(data), np.flatnonzero(usable)
 
 
+@reuse
+def _problem(
+    items: pd.DataFrame,
+    tables: Path,
+    vectors: Path,
+    sources: dict[str, Path],
+    shared: Path | None,
+    soft: SoftLabels,
+    stacking: StackingSettings,
+    seed: int,
+) -> Problem:
+    rows, blocks = describe_labelled(items, vectors, soft.band, soft.softness)
+    rows["speakers"], shape = in_thread(rows, pd.read_parquet(tables / "utterances.parquet"))
+    problem = make_problem(Data(rows, {**blocks, "thread": shape}))
+    if sources and shared:
+        others = {
+            name: describe_labelled(pd.read_parquet(file), vectors, soft.band, soft.softness)
+            for name, file in sources.items()
+        }
+        problem.elsewhere = transfer_members(*_borrowed(others, shared), MEMBERS, stacking, seed)
+    return problem
+
+
 def _few(pairs: pd.DataFrame, train: Rows, share: float, folds: int, seed: int) -> Rows:
     """A random share of a training side, with enough discussions for the inner folds."""
     shuffled = np.random.default_rng(seed).permutation(train)
@@ -43,54 +59,49 @@ def _few(pairs: pd.DataFrame, train: Rows, share: float, folds: int, seed: int) 
     return np.sort(shuffled[: max(int(enough), round(share * len(train)))])
 
 
-def run(
-    dataset: str,
-    pairs: Path,
-    tables: Path,
-    vectors: Path,
-    candidates: dict[str, list[str]],
-    band: float,
-    softness: float,
-    scarce: float,
+@reuse
+def _trainer(
+    problem: Problem, fold: Fold, share: float, entailment: Path | None, stacking: StackingSettings
+) -> Trainer:
+    rows, blocks = problem.data
+    if entailment:
+        scores = pd.read_parquet(entailment, filters=[("fold", "==", fold.number)])
+        blocks = {**blocks, "entailment": scores[["agree", "disagree"]].to_numpy()}
+    train = _few(rows, fold.train, share, stacking.inner_folds, fold.number)
+    return Trainer(replace(problem, data=Data(rows, blocks)), train, stacking, fold.splits.seed)
+
+
+def fit(
+    items: pd.DataFrame,
+    fold: Fold,
+    seed: int,
+    inputs: list[str],
+    soft: SoftLabels,
     encoder: EncoderSettings,
     stacking: StackingSettings,
-    splits: SplitSettings,
-    predictions: Path,
-    model: Path,
-    sources: list[Path] | None = None,
+    tables: Path,
+    vectors: Path,
+    sources: dict[str, Path],
     shared: Path | None = None,
     entailment: Path | None = None,
-) -> None:
-    """Job: also the experiment `scarce`, with few of the data set's own labels."""
-    rows, blocks = read(pairs, vectors, band, softness)
-    rows["speakers"], shape = in_thread(rows, pd.read_parquet(tables / "utterances.parquet"))
-    blocks = {**blocks, "thread": shape}
-    problem = make_problem(Data(rows, blocks))
-    if sources and shared:
-        others = {path.parent.name: read(path, vectors, band, softness) for path in sources}
-        problem.elsewhere = transfer_members(
-            *_borrowed(others, shared), MEMBERS, stacking, splits.seed
-        )
+    portable: bool = False,
+    share: float | None = None,
+) -> Scorer | None:
+    """A stack over `inputs`, or None if one of them is absent.
+
+    The input `elsewhere` learns from the items of the `sources`, without those that `shared` lists.
+    With a `share`, the stack is part of an adaptation experiment and no candidate: it learns from
+    that share of the training side, and runs only where there is something to adapt from.
+    """
+    problem = _problem(items, tables, vectors, sources, shared, soft, stacking, fold.splits.seed)
     absent = [ELSEWHERE] * (not problem.elsewhere) + ["entailment"] * (not entailment)
-    candidates = runnable(candidates, absent)
-    alone = [name for name in candidates[PORTABLE] if name != ELSEWHERE] + ["thread"]
-    tried, scarcely = [], []
-    for fold, train, test in progress(list(study_folds(rows)), "folds"):
-        if entailment:
-            blocks["entailment"] = np.load(entailment)[str(fold)]
-        trainer = Trainer(problem, train, stacking, splits.seed)
-        for name, inputs in candidates.items():
-            _, logits, validation = learn(trainer, inputs)
-            own = predicted(rows, logits, test, dataset)
-            tried.append(own.assign(model=name, validation=validation))
-        if not problem.elsewhere:
-            continue
-        few = _few(rows, train, scarce, stacking.inner_folds, fold)
-        sides = {"adaptation": trainer, "scarce": Trainer(problem, few, stacking, splits.seed)}
-        for experiment, side in sides.items():
-            for name, inputs in (("alone", alone), ("adapted", [*alone, ELSEWHERE])):
-                own = predicted(rows, learn(side, inputs)[1], test, dataset)
-                scarcely.append(own.assign(experiment=experiment, model=name))
-    write_predictions([*with_improved(tried), *scarcely], "agreement", predictions)
-    trainer = Trainer(problem, np.arange(len(rows)), stacking, splits.seed)
-    store(Head("agreement", dataset, encoder, learn(trainer, candidates[PORTABLE])[0], None), model)
+    usable = usable_inputs(inputs, absent, portable)
+    if usable is None or (share and not problem.elsewhere):
+        return None
+    trainer = _trainer(problem, fold, share or 1, entailment, stacking)
+    stack, logits, validation = learn(trainer, usable)
+    return Scorer(
+        lambda rows: decide(logits[rows])[CLASSES],
+        validation=None if share else validation,
+        store=storing("agreement", fold.trained_on, encoder, stack),
+    )

@@ -14,6 +14,14 @@ AgreementInput = Literal[
 ]
 
 
+class SoftLabels(Section):
+    """How a rating becomes degrees of agreement and of disagreement."""
+
+    band: float
+    """The rating at which a pair is half `agree`."""
+    softness: PositiveFloat
+
+
 class EntailmentSettings(Section):
     encoder: EncoderSettings
     """Its `max_tokens` are of the response."""

@@ -1,4 +1,7 @@
-"""Agreement scores for the other studies' conversations. They get a file, and import nothing."""
+"""Scoring the conversations of the other two studies for agreement.
+
+Those studies read the scores from a file, and so import nothing of this one.
+"""
 
 from pathlib import Path
 
@@ -6,34 +9,33 @@ import numpy as np
 import pandas as pd
 
 from threadlab.agreement.beyond.inputs import combiner_inputs, decide, describe
-from threadlab.agreement.beyond.problem import learn, make_problem, read
+from threadlab.agreement.beyond.problem import describe_labelled, learn, make_problem
+from threadlab.agreement.beyond.settings import SoftLabels
 from threadlab.corpora.overlap import overlaps
 from threadlab.learning.stacking.settings import StackingSettings
 from threadlab.learning.stacking.stack import Trainer
 
 
 def score(
-    pairs: Path,
+    items: Path,
     vectors: Path,
-    tables: list[Path],
-    names: list[str],
+    tables: dict[str, Path],
     within: str,
     their_vectors: Path,
     inputs: list[str],
-    band: float,
-    softness: float,
+    soft: SoftLabels,
     stacking: StackingSettings,
     seed: int,
     scores: Path,
 ) -> None:
-    """Job: each utterance's chances against its parent; with no parent, both are zero.
+    """Job: the chances that each utterance agrees and disagrees with its parent, or else zeros.
 
-    The model sees no discussion that shares text with these conversations.
+    The utterances are in `tables`, each a file or the file `within` a folder. The model learns
+    from the labelled `items`, without any discussion that shares text with those utterances.
     """
-    corpora = {
-        name: pd.read_parquet(path / within) for name, path in zip(names, tables, strict=True)
-    }
-    data, texts = read(pairs, vectors, band, softness), pd.concat(corpora.values())["text"]
+    corpora = {name: pd.read_parquet(path / within) for name, path in tables.items()}
+    data = describe_labelled(pd.read_parquet(items), vectors, soft.band, soft.softness)
+    texts = pd.concat(corpora.values())["text"]
     copied = overlaps(data.rows["quote"] + "\n" + data.rows["response"], texts)
     unseen = np.flatnonzero(~data.rows["group"].isin(data.rows.loc[copied, "group"]))
     stack = learn(Trainer(make_problem(data), unseen, stacking, seed), inputs)[0]

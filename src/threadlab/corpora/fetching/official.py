@@ -9,18 +9,18 @@ import yaml
 
 from threadlab.core.digests import content_digest
 from threadlab.corpora.fetching.download import download
-from threadlab.corpora.fetching.pins import CONVOKIT_NAMES, read_pins
+from threadlab.corpora.fetching.pins import read_pins
 from threadlab.corpora.fetching.staging import Staging
 from threadlab.corpora.settings import DataSettings
 from threadlab.errors import ThreadlabError
 
 
-def pull(corpus: str, data: DataSettings, stamp: Path) -> None:
-    """Job: put the corpus in `data/<corpus>`, pinned by `<corpus>.dvc`.
+def pull(corpus: str, name: str, data: DataSettings, stamp: Path) -> None:
+    """Job: put the corpus that ConvoKit calls `name` in `data/<corpus>`, and pin it.
 
     A zip or an unpacked corpus that the user put in that folder is used in place of a download.
     """
-    name, target, dvc_file = CONVOKIT_NAMES[corpus], Path("data", corpus), Path(f"{corpus}.dvc")
+    target, dvc_file = Path("data", corpus), Path(f"{corpus}.dvc")
     staging = Staging(target)
     if present := target.exists():
         shutil.copytree(target, staging.folder)

@@ -12,11 +12,6 @@ from threadlab.errors import ThreadlabError
 
 ORIGINS = Path(__file__).parent / "../tables/origins.csv"
 FAULTS_LISTED = 10
-# The official corpora, which get their pins when they are first downloaded.
-CONVOKIT_NAMES = {
-    "cga_wiki": "conversations-gone-awry-corpus",
-    "cga_cmv": "conversations-gone-awry-cmv-corpus",
-}
 
 
 class Origin(NamedTuple):

@@ -27,10 +27,18 @@ MOST_SINGLE_FILES = 500
 
 
 def pull(
-    corpus: str, pin: dict[str, Any], data: DataSettings, stamp: Path, origins: Path = ORIGINS
+    corpus: str,
+    pin: dict[str, Any] | None,
+    data: DataSettings,
+    stamp: Path,
+    origins: Path = ORIGINS,
 ) -> None:
     """Job: put the corpus at its pinned path, whole and verified, or leave nothing there."""
-    files, target = read_origins(origins)[corpus], Path(pin["path"])
+    if not pin or not (files := read_origins(origins).get(corpus)):
+        raise ThreadlabError(
+            f"Corpus {corpus} is not pinned: add it to data.dvc and {origins.name}."
+        )
+    target = Path(pin["path"])
     if target.exists():
         verify_pulled(target, files)
     else:

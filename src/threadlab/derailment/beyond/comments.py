@@ -20,7 +20,7 @@ def by_comment(conversations: pd.DataFrame, utterances: pd.DataFrame) -> pd.Data
     )
 
 
-def write(conversations: Path, tables: Path, comments: Path) -> None:
+def write(items: Path, tables: Path, comments: Path) -> None:
     """Job: `by_comment` of one test."""
     utterances = pd.read_parquet(tables / "utterances.parquet")
-    by_comment(pd.read_parquet(conversations), utterances).to_parquet(comments, index=False)
+    by_comment(pd.read_parquet(items), utterances).to_parquet(comments, index=False)

@@ -1,109 +1,109 @@
-"""The candidates on one test, the model chosen among them, and the one to export."""
+"""A candidate for the `improved` forecaster."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from safetensors.numpy import load_file
 
-from threadlab.core.progress import progress
 from threadlab.corpora.overlap import overlaps
-from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows
 from threadlab.derailment.beyond.inputs import describe, parents, previous, risk
 from threadlab.derailment.beyond.problem import make_problem
-from threadlab.derailment.protocols import Fold, Forecast, folds, peaks, raise_alarms
-from threadlab.learning.predictions import write_predictions
+from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.stacking.blocks import Data, pooled
-from threadlab.learning.stacking.choice import runnable, with_improved
-from threadlab.learning.stacking.member import Member
-from threadlab.learning.stacking.settings import PORTABLE, StackingSettings
-from threadlab.learning.stacking.stack import ELSEWHERE, Problem, Stack, Trainer, transfer_members
-from threadlab.learning.stacking.stored import Head, store
-from threadlab.learning.threshold import accuracy, best_threshold
+from threadlab.learning.stacking.choice import usable_inputs
+from threadlab.learning.stacking.settings import ELSEWHERE, StackingSettings
+from threadlab.learning.stacking.stack import Problem, Trainer, transfer_members
+from threadlab.learning.stacking.stored import storing
 from threadlab.text.settings import EncoderSettings
 
 
-def unshared(others: pd.DataFrame, own: pd.DataFrame) -> Rows:
-    """The comments of `others` that may be trained on, in conversations that share no text."""
-    copied = others.loc[overlaps(others["text"], own["text"]), "conversation_id"]
+def unshared(others: pd.DataFrame, tested: pd.DataFrame) -> Rows:
+    """The training comments of `others`, in conversations that share no text with `tested`."""
+    copied = others.loc[overlaps(others["text"], tested["text"]), "conversation_id"]
     usable = others["part"].isin(["train", "folds"]) & ~others["conversation_id"].isin(copied)
     return np.flatnonzero(usable)
 
 
-def _absent(rows: pd.DataFrame, elsewhere: dict[str, Member]) -> list[str]:
+@reuse
+def _problem(
+    items: pd.DataFrame,
+    comments: dict[str, Path],
+    vectors: Path,
+    frozen: dict[str, dict[str, Path]],
+    agreement: Path,
+    borrowed: list[str],
+    stacking: StackingSettings,
+    seed: int,
+) -> Problem:
+    def read(name: str) -> Data:
+        rows = pd.read_parquet(comments[name])
+        blocks = dict(describe(rows, np.load(vectors / f"{name}.npy")).blocks)
+        blocks |= {view: load_file(file)["vectors"] for view, file in frozen[name].items()}
+        stance = pd.read_parquet(agreement, filters=[("corpus", "==", name)])
+        return Data(rows, blocks | {"agreement": stance[["agree", "disagree"]].to_numpy()})
+
+    tested, *others = comments
+    rows, blocks = read(tested)
+    outcomes = items.set_index("item")["derails"]
+    problem = make_problem(Data(rows.assign(derails=rows["item"].map(outcomes)), blocks))
+    if borrowed and others:
+        foreign = make_problem(pooled({name: read(name) for name in others}))
+        usable = unshared(foreign.data.rows, rows)
+        problem.elsewhere = transfer_members(foreign, usable, borrowed, stacking, seed)
+    return problem
+
+
+@reuse
+def _trainer(
+    problem: Problem, items: pd.DataFrame, fold: Fold, stacking: StackingSettings
+) -> Trainer:
+    """A trainer on the comments of the fold's training conversations."""
+    train = np.flatnonzero(problem.data.rows["item"].isin(items["item"].iloc[fold.train]))
+    return Trainer(problem, train, stacking, fold.splits.seed)
+
+
+def _absent(problem: Problem) -> list[str]:
+    """The inputs that a corpus cannot supply."""
+    rows = problem.data.rows
     lacks = {
         "speakers": rows["speaker"].isna().all(),
         "replies": (parents(rows) == previous(rows)).all(),  # In a chain, links add nothing.
-        ELSEWHERE: not elsewhere,
+        ELSEWHERE: not problem.elsewhere,
     }
     return [name for name, lacking in lacks.items() if lacking]
 
 
-def learner(
-    problem: Problem, table: pd.DataFrame, train: Rows, stacking: StackingSettings, seed: int
-) -> Callable[[list[str]], tuple[Stack, Forecast]]:
-    """Fits candidates on the conversations at `train`, whose own forecasts are out of fold."""
-    rows = problem.data.rows
-    chosen = np.flatnonzero(rows["item"].isin(table["item"].iloc[train]))
-    trainer, ends = Trainer(problem, chosen, stacking, seed), table["texts"].map(len).cumsum()
-
-    def learn(inputs: list[str]) -> tuple[Stack, Forecast]:
-        stack, logits = trainer.fit(inputs)
-        scores = np.split(risk(logits).astype(float), list(ends))
-        return stack, lambda asked: [scores[row] for row in asked]
-
-    return learn
-
-
-def run(
-    test: str,
-    conversations: Path,
-    comments: list[Path],
-    vectors: Path,
-    agreement: Path,
-    candidates: dict[str, list[str]],
+def fit(
+    items: pd.DataFrame,
+    fold: Fold,
+    seed: int,
+    inputs: list[str],
+    portable: bool,
+    borrowed: list[str],
     encoder: EncoderSettings,
     stacking: StackingSettings,
-    splits: SplitSettings,
-    predictions: Path,
-    model: Path,
-    frozen: list[Path] | None = None,
-) -> None:
-    """Job: `comments` are of this test and those it borrows from; `frozen`, the study's vectors."""
-    files = {path.parent.name: path for path in comments}
+    comments: dict[str, Path],
+    vectors: Path,
+    frozen: dict[str, dict[str, Path]],
+    agreement: Path,
+) -> Scorer | None:
+    """A stack over `inputs`, or None if the corpus lacks one of them.
 
-    def read(name: str) -> Data:
-        rows = pd.read_parquet(files[name])
-        blocks = dict(describe(rows, np.load(vectors / f"{name}.npy")).blocks)
-        blocks |= {p.stem: load_file(p)["vectors"] for p in frozen or () if p.parent.name == name}
-        stance = pd.read_parquet(agreement, filters=[("corpus", "==", name)])
-        return Data(rows, blocks | {"agreement": stance[["agree", "disagree"]].to_numpy()})
-
-    table, problem, elsewhere = pd.read_parquet(conversations), make_problem(read(test)), {}
-    borrowed = [name for own in candidates.values() if ELSEWHERE in own for name in own]
-    if borrowed and len(files) > 1:
-        foreign = make_problem(pooled({name: read(name) for name in files if name != test}))
-        usable = unshared(foreign.data.rows, problem.data.rows)
-        elsewhere = transfer_members(foreign, usable, borrowed, stacking, splits.seed)
-    problem.elsewhere = elsewhere
-    tried, parts = runnable(candidates, _absent(problem.data.rows, elsewhere)), []
-    for fold in progress(list(folds(table, splits)), "folds"):
-        train = np.union1d(fold.fit, fold.validation)
-        learn = learner(problem, table, train, stacking, splits.seed)
-        for name, inputs in tried.items():
-            stack, forecast = learn(inputs)
-            # Forecasts of the training side are out of fold, so all of it validates.
-            side = Fold(fold.number, train, train, fold.test)
-            rows, threshold = raise_alarms(test, table, side, forecast, splits)
-            parts.append(rows.assign(model=name))
-            if name == PORTABLE:
-                head = Head("derailment", test, encoder, stack, threshold)
-    write_predictions(with_improved(parts), "derailment", predictions)
-    if (table["part"] == "folds").all():
-        every = np.arange(len(table))
-        stack, forecast = learner(problem, table, every, stacking, splits.seed)(tried[PORTABLE])
-        threshold = best_threshold(peaks(forecast(every)), table["derails"], accuracy)
-        head = Head("derailment", test, encoder, stack, threshold)
-    store(head, model)
+    `comments` has a table for the tested data set, and then for each one that the inputs named in
+    `borrowed` also learn from. `frozen` has the replicated models' vectors for the same data sets,
+    and `agreement` the agreement model's scores.
+    """
+    problem = _problem(
+        items, comments, vectors, frozen, agreement, borrowed, stacking, fold.splits.seed
+    )
+    if (usable := usable_inputs(inputs, _absent(problem), portable)) is None:
+        return None
+    stack, logits = _trainer(problem, items, fold, stacking).fit(usable)
+    scores = np.split(risk(logits).astype(float), list(items["texts"].map(len).cumsum()))
+    return Scorer(
+        lambda rows: [scores[row] for row in rows],
+        out_of_fold=True,
+        store=storing("derailment", next(iter(comments)), encoder, stack),
+    )

@@ -9,6 +9,8 @@ from threadlab.core.section import Section
 Input = TypeVar("Input", bound=str)
 Share = Annotated[float, Field(gt=0, le=1)]
 
+ELSEWHERE = "elsewhere"
+"""The input that adds, for each member, a second one that is trained on other corpora."""
 PORTABLE = "portable"
 """The candidate that is exported, and so may read nothing but a conversation."""
 PORTABLE_INPUTS = "words opening vectors cues form discourse neighbours replies elsewhere".split()

@@ -7,16 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from threadlab.corpora.splits import Rows, inner_folds
+from threadlab.learning.model import Fold, reuse
+from threadlab.learning.out_of_fold import out_of_fold
 from threadlab.learning.stacking.blocks import Data, Matrix
 from threadlab.learning.stacking.combiner import Combiner, Loss, fit_combiner
 from threadlab.learning.stacking.member import Member, fit_member
-from threadlab.learning.stacking.settings import StackingSettings
+from threadlab.learning.stacking.settings import ELSEWHERE, StackingSettings
 
 CombinerInputs = Callable[[Data, Sequence[Matrix], Sequence[str]], Matrix]
 """The combiner's inputs, from the data, the members' scores and the candidate's list of inputs."""
-
-ELSEWHERE = "elsewhere"
-"""This input adds a twin of each member, trained on other corpora."""
 
 
 class Stack(NamedTuple):
@@ -32,7 +31,7 @@ class Stack(NamedTuple):
         return self.combiner.logits(combiner_inputs(data, scores, self.inputs))
 
 
-@dataclass
+@dataclass(eq=False)
 class Problem:
     """What a study asks to be learned from one corpus. Rows need `item`, `group` and `content`."""
 
@@ -85,10 +84,15 @@ class Trainer:
             return fit_combiner(arranged[rows], problem.outputs, problem.loss(rows), penalty)
 
         whole = combiner(self.train)
-        logits = whole.logits(arranged)
-        for fit, held_out in self.inner:
-            logits[held_out] = combiner(fit).logits(arranged[held_out])
+        fits = [combiner(fit).logits(arranged) for fit, _ in self.inner]
+        logits = out_of_fold(fits, self.inner, whole.logits(arranged))
         return Stack(list(inputs), {name: self.member(name)[0] for name in names}, whole), logits
+
+
+@reuse
+def fold_trainer(problem: Problem, fold: Fold, settings: StackingSettings) -> Trainer:
+    """The trainer for the training side of a fold, shared by the candidates that follow."""
+    return Trainer(problem, fold.train, settings, fold.splits.seed)
 
 
 def transfer_members(

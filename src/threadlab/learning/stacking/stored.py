@@ -1,6 +1,7 @@
 """A stack on disk: arrays in safetensors, with all else as JSON in the header. No pickle."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +45,13 @@ def store(head: Head, path: Path) -> None:
         "threshold": head.threshold,
     }
     path.write_bytes(save(arrays, {"threadlab_head": json.dumps(facts)}))
+
+
+def storing(
+    study: str, corpus: str, encoder: EncoderSettings, stack: Stack
+) -> Callable[[Path, float | None], None]:
+    """A scorer's `store`: a function that saves `stack` to a file, with a threshold."""
+    return lambda path, threshold: store(Head(study, corpus, encoder, stack, threshold), path)
 
 
 def restore(path: Path) -> Head:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from threadlab.agreement import plan
 from threadlab.agreement.settings import GROUP_NAMES
+from threadlab.corpora.catalogue import DATASETS
 from threadlab.learning.predictions import LABELS
 from threadlab.reporting import beyond, charts, standard_tables
 from threadlab.reporting.exhibits import Chart, Entry, Number, Table, count
@@ -16,7 +16,6 @@ from threadlab.reporting.results import Results
 
 SOURCE = Path(__file__).parent / "agreement.typ"
 CLASSES = LABELS["agreement"]
-BASELINES = ["majority", "random", "length", "none_rule"]
 # The study's figures, from its slides, for these training and test corpora.
 STUDY_COLUMNS = [
     ("abcd", "abcd"),
@@ -34,7 +33,6 @@ PUBLISHED = {
     "all": [0.769, 0.542, 0.518, 0.387, 0.437],
     "best": [0.776, 0.578, 0.567, 0.361, 0.444],
 }
-ORDER = [*BASELINES, *PUBLISHED]
 MARKS = (
     "Without threads on either side, a model that needs structure is not run, and † marks one that "
     "goes without that group."
@@ -57,10 +55,15 @@ def _with_abcd(results: Results) -> bool:
     return results.parameters["abcd"] is not None
 
 
+def _three_way(results: Results) -> list[str]:
+    """The data sets with all three labels on which models were trained."""
+    return [dataset.name for dataset in results.datasets("train") if dataset.three_way]
+
+
 def _cell(results: Results, experiment: str, train: str, test: str, model: str) -> Entry:
     column = train.replace("createdebate", "abcd"), test.replace("createdebate", "abcd")
     figures = PUBLISHED.get(model) if experiment == "main" and column in STUDY_COLUMNS else None
-    threads = plan.DATASETS[train].threads and plan.DATASETS[test].threads
+    threads = DATASETS[train].threaded and DATASETS[test].threaded
     return results.score(
         experiment,
         (train, test),
@@ -166,14 +169,14 @@ def main(results: Results) -> Table:
         ["Model", *(f"{train} → {test}" for train, test in columns)],
         [
             [model, *(_cell(results, "main", *column, model) for column in columns)]
-            for model in results.models("main", ORDER)
+            for model in results.models("main")
         ],
     )
 
 
 def comparison(results: Results) -> Chart:
-    models = results.models("main", ORDER)
-    corpora = plan.three_way(_with_abcd(results))
+    models = results.models("main")
+    corpora = _three_way(results)
     panels = {c: {"ours": [_cell(results, "main", c, c, m) for m in models]} for c in corpora}
     caption = (
         "Mean F1 within each corpus, with intervals. Crosses are the published figures; those on "
@@ -183,15 +186,15 @@ def comparison(results: Results) -> Chart:
 
 
 def _grid(results: Results, experiment: str, name: str, caption: str) -> Table:
-    with_abcd, rows = _with_abcd(results), []
-    tests = [
-        t for t in plan.tested(with_abcd) if experiment == "two_way" or plan.DATASETS[t].three_way
+    tests, trains = (
+        [d.name for d in results.datasets(side) if experiment == "two_way" or d.three_way]
+        for side in ("test", "train")
+    )
+    rows = [
+        [train, model, *(_unpublished(_cell(results, experiment, train, t, model)) for t in tests)]
+        for train in trains
+        for model in results.models(experiment)
     ]
-    for train in plan.trained(with_abcd):
-        if experiment == "two_way" or plan.DATASETS[train].three_way:
-            for model in results.models(experiment, ORDER):
-                cells = (_cell(results, experiment, train, test, model) for test in tests)
-                rows.append([train, model, *(_unpublished(cell) for cell in cells)])
     return Table(name, f"{caption} {MARKS}", ["Trained on", "Model", *tests], rows)
 
 
@@ -210,7 +213,8 @@ def two_way(results: Results) -> Table:
 
 def learning_curves(results: Results) -> Chart:
     panels: dict[str, dict[str, list[tuple[float, Entry]]]] = {}
-    for own in results.table("sizes").sort_values("pairs").to_dict("records"):
+    sizes = results.table("sizes").groupby(["train", "test", "model"], as_index=False)[["pairs"]]
+    for own in sizes.mean().sort_values("pairs").to_dict("records"):
         score = results.score("curve", (own["train"], own["test"]), own["model"], "macro_f1")
         series = panels.setdefault(f"tested on {own['test']}", {})
         series.setdefault(f"trained on {own['train']}", []).append((own["pairs"], score))
@@ -219,7 +223,7 @@ def learning_curves(results: Results) -> Chart:
 
 
 def _within(results: Results) -> list[tuple[str, str]]:
-    own = plan.three_way(_with_abcd(results))
+    own = _three_way(results)
     return [*((name, name) for name in own), ("iac", "awtp")]
 
 
@@ -275,7 +279,7 @@ def sensitivity(results: Results) -> Table:
     rows = [
         [model, _cell(results, "main", "iac", "iac", model)]
         + [results.score(own, "iac", model, "macro_f1") for own in list(labellings)[1:]]
-        for model in results.models("none_added", ORDER)
+        for model in results.models("none_added")
     ]
     caption = "Mean F1 on IAC's post pairs under three labellings of none."
     return Table("sensitivity", caption, ["Model", *labellings.values()], rows)
@@ -352,7 +356,7 @@ def facts(results: Results) -> dict[str, str]:
         1: f"The {''.join(near)} labelling lifts",
         2: "Both labellings lift",
     }
-    [flips] = results.table("corrections").to_dict("records")
+    flips = results.table("corrections").sum(numeric_only=True)
     search = results.record["parameters"]["beyond"]["agreement"]
     return {
         **beyond.facts(results, list(QUESTIONS)),

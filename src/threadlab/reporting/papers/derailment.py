@@ -6,29 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from threadlab.derailment.plan import OFFICIAL, training_corpus
+from threadlab.corpora.catalogue import DATASETS, training_dataset
 from threadlab.reporting import beyond, charts, standard_tables
 from threadlab.reporting.exhibits import Chart, Entry, Number, Table, count
 from threadlab.reporting.results import Results
 from threadlab.reporting.wording import listing
 
 SOURCE = Path(__file__).parent / "derailment.typ"
-VARIANTS = [
-    "hierarchical_base",
-    "hierarchical_multi",
-    "hierarchical_full",
-    "hierarchical_full_tuned",
-]
-ORDER = [
-    "majority",
-    "random",
-    "length",
-    "bag_of_words",
-    "handcrafted",
-    "craft",
-    "concatenation",
-    *VARIANTS,
-]
 # ConvoKit's leaderboard: accuracy and F1 on the official test splits.
 LEADERBOARD = [
     ("Wikipedia", "CRAFT", 0.648, 0.665),
@@ -59,12 +43,12 @@ def _tests(results: Results) -> list[str]:
 def _score(
     results: Results, experiment: str, test: str, model: str, metric: str, digits: int = 3
 ) -> Entry:
-    return results.score(experiment, (training_corpus(test), test), model, metric, digits=digits)
+    return results.score(experiment, (training_dataset(test), test), model, metric, digits=digits)
 
 
 def _ran(results: Results, experiment: str, test: str) -> list[str]:
     scores = results.scores.query("experiment == @experiment and test == @test")
-    return [model for model in results.models(experiment, ORDER) if model in set(scores["model"])]
+    return [model for model in results.models(experiment) if model in set(scores["model"])]
 
 
 def statistics(results: Results) -> Table:
@@ -95,7 +79,7 @@ def _encoder(settings: dict[str, Any]) -> str:
 
 def deviations(results: Results) -> Table:
     own, corpora = results.parameters, ", ".join(_tests(results))
-    official = set(_tests(results)) <= set(OFFICIAL)
+    official = all(DATASETS[test].pretrains for test in _tests(results))
     return standard_tables.deviations(
         (
             "The two official CGA corpora",
@@ -144,13 +128,13 @@ def main(results: Results) -> Table:
         ["Model", *tests],
         [
             [model, *(_score(results, "main", test, model, "accuracy") for test in tests)]
-            for model in results.models("main", ORDER)
+            for model in results.models("main")
         ],
     )
 
 
 def comparison(results: Results) -> Chart:
-    models = results.models("main", ORDER)
+    models = results.models("main")
     panels = {
         test: {
             name: [_score(results, "main", test, model, name.lower()) for model in models]
@@ -183,7 +167,7 @@ def whole_context(results: Results) -> Table:
     tests = _tests(results)
     rows = [
         [model, *(_score(results, "whole_context", test, model, "auroc") for test in tests)]
-        for model in results.models("whole_context", ORDER)
+        for model in results.models("whole_context")
     ]
     caption = (
         "AUROC of the score after the last comment alone, instead of the highest of any prefix."
@@ -211,7 +195,7 @@ def subsets(results: Results) -> Table:
     }
     rows = [
         [model, *(_score(results, *own, model, "accuracy") for own in columns.values())]
-        for model in [*results.models("main", ORDER), "improved"]
+        for model in [*results.models("main"), "improved"]
         if model != "hierarchical_full_tuned"
     ]
     caption = "Accuracy without the conversations that are a title alone, or that mention a delta."
@@ -257,7 +241,7 @@ def comments_seen(results: Results) -> Chart:
     panels = {
         test: {
             model: [(n, _score(results, f"seen_{n}", test, model, "auroc")) for n in seen]
-            for model in results.models("seen_1", ORDER)
+            for model in results.models("seen_1")
         }
         for test in _tests(results)
     }
@@ -292,7 +276,7 @@ def early_warning(results: Results) -> Table:
             [test, model, *(cell(test, model, metric) for metric in columns)]
             for test in _tests(results)
             for model in [*_ran(results, "main", test), "improved"]
-            if model in ("bag_of_words", "craft", *VARIANTS, "improved")
+            if model in ("bag_of_words", "craft", "improved") or model.startswith("hierarchical_")
         ],
     )
 

@@ -9,18 +9,9 @@ from matplotlib.figure import Figure
 from threadlab.reporting import beyond, charts, standard_tables
 from threadlab.reporting.exhibits import Chart, Entry, Number, Table, count
 from threadlab.reporting.results import Results
-from threadlab.summarization.plan import CORPORA, NETWORKS, RANKERS, VECTOR_KINDS, with_vectors
+from threadlab.summarization.settings import VECTOR_KINDS
 
 SOURCE = Path(__file__).parent / "summarization.typ"
-ORDER = [
-    *("gold", "majority", "random", "lead", "longest", *RANKERS, "svm_features"),
-    *(
-        with_vectors(model, kind)
-        for kind in VECTOR_KINDS
-        for model in ("svm_embeddings", *NETWORKS)
-    ),
-    "selected",
-]
 # The study's best weighted F for each topic.
 PUBLISHED = {"argument_dialogues": 0.71, "gun_control": 0.74, "abortion": 0.67}
 LABELLING = "The labels of argument_dialogues are model-labelled; those of bc3 are human."
@@ -39,7 +30,7 @@ QUESTIONS_CAPTION = f"The open questions. The two halves of a corpus are not pai
 
 
 def _corpora(results: Results) -> list[str]:
-    return [*CORPORA, *results.parameters["topics"]]
+    return [*(dataset.name for dataset in results.datasets()), *results.parameters["topics"]]
 
 
 def _short(corpus: str) -> str:
@@ -57,7 +48,7 @@ def _by_corpus(
     results: Results, experiment: str, name: str, caption: str, metrics: dict[str, str]
 ) -> Table:
     """The pinned corpora in full; a user's topics with the first metric alone."""
-    columns = [(corpus, metric) for corpus in CORPORA for metric in metrics]
+    columns = [(dataset.name, metric) for dataset in results.datasets() for metric in metrics]
     columns += [(topic, next(iter(metrics))) for topic in results.parameters["topics"]]
     return Table(
         name,
@@ -68,7 +59,7 @@ def _by_corpus(
                 model,
                 *(_cell(results, experiment, corpus, model, metric) for corpus, metric in columns),
             ]
-            for model in results.models(experiment, ORDER)
+            for model in results.models(experiment, ["gold"])
         ],
     )
 
@@ -165,7 +156,7 @@ def gold_length(results: Results) -> Table:
 
 
 def comparison(results: Results) -> Chart:
-    models = results.models("main", ORDER)
+    models = results.models("main")
     protocols = {"main": "the study's protocol", "gold_length": "at the gold length"}
     panels = {
         corpus: {
@@ -181,7 +172,7 @@ def comparison(results: Results) -> Chart:
 def unquoted(results: Results) -> Table:
     rows = [
         [model, *(results.score("unquoted", "bc3", model, metric) for metric in METRICS)]
-        for model in results.models("unquoted", ORDER)
+        for model in results.models("unquoted")
         if not model.endswith("_glove")
     ]
     caption = "The same predictions on bc3, scored without its quoted sentences."
@@ -269,7 +260,7 @@ def extracts(results: Results) -> Table:
 def linking(results: Results) -> Table:
     rows = [
         [model, *(results.score("linking", "bc3", model, metric) for metric in ("kappa", "f1"))]
-        for model in results.models("linking", [])
+        for model in results.models("linking")
     ]
     caption = "Finding by similarity the sentences that a person linked to their summary, on bc3."
     return Table("linking", caption, ["Similarity", "κ", "F1"], rows)

@@ -1,4 +1,4 @@
-"""The candidates on one corpus, the model chosen among them, and the one to export."""
+"""A candidate for the `improved` summarizer. None is told the gold length."""
 
 from pathlib import Path
 
@@ -6,24 +6,22 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import ExtraTreesRegressor
 
-from threadlab.core.progress import progress
-from threadlab.corpora.settings import SplitSettings
-from threadlab.corpora.splits import cross_validation
-from threadlab.learning.predictions import write_predictions
+from threadlab.learning.metrics import weighted_f1
+from threadlab.learning.model import Fold, Scorer, reuse
+from threadlab.learning.out_of_fold import out_of_fold
 from threadlab.learning.stacking.blocks import Data, Matrix
-from threadlab.learning.stacking.choice import with_improved
 from threadlab.learning.stacking.combiner import cross_entropy
-from threadlab.learning.stacking.settings import PORTABLE, StackingSettings
-from threadlab.learning.stacking.stack import Problem, Stack, Trainer
-from threadlab.learning.stacking.stored import Head, store
-from threadlab.learning.threshold import DECIMALS, best_threshold, objective_at, weighted_f1
+from threadlab.learning.stacking.settings import StackingSettings
+from threadlab.learning.stacking.stack import Problem, Stack, Trainer, fold_trainer
+from threadlab.learning.stacking.stored import storing
+from threadlab.learning.threshold import DECIMALS, best_threshold, metric_at
 from threadlab.summarization.beyond.inputs import combiner_inputs, describe, importance
 from threadlab.summarization.beyond.settings import TreeSettings
-from threadlab.summarization.sentences import predicted, read_sentences
 from threadlab.text.settings import EncoderSettings
 
 
 def make_problem(data: Data) -> Problem:
+    """What a stack learns from sentences that have the column `important`."""
     labels = data.rows["important"].to_numpy(int)
     return Problem(
         data,
@@ -50,53 +48,43 @@ def _forest(trainer: Trainer, stack: Stack, settings: TreeSettings) -> Matrix:
     )
     labels = problem.targets[:, 0]
     fits = [forest.fit(inputs[fit], labels[fit]).predict(inputs) for fit, _ in trainer.inner]
-    scores = np.mean(fits, axis=0)
-    for own, (_, held_out) in zip(fits, trainer.inner, strict=True):
-        scores[held_out] = own[held_out]
-    return np.asarray(scores)
+    return out_of_fold(fits, trainer.inner)
 
 
-def learn(
-    trainer: Trainer, inputs: list[str], forest: TreeSettings
-) -> tuple[Stack, Matrix, float, float]:
-    """A candidate, every sentence's score, its threshold, and its weighted F1 on inner folds."""
+@reuse
+def _problem(
+    items: pd.DataFrame, dataset: str, features: Path, vectors: Path, deep: Path
+) -> Problem:
+    blocks = describe(items, np.load(vectors / f"{dataset}.npy")).blocks
+    linguistic = pd.read_parquet(features).drop(columns="text").to_numpy(float)
+    more = {"linguistic": linguistic, "deep": np.load(deep / f"{dataset}.npy")}
+    return make_problem(Data(items, {**blocks, **more}))
+
+
+def fit(
+    items: pd.DataFrame,
+    fold: Fold,
+    seed: int,
+    inputs: list[str],
+    forest: TreeSettings,
+    encoder: EncoderSettings,
+    stacking: StackingSettings,
+    features: Path,
+    vectors: Path,
+    deep: Path,
+) -> Scorer:
+    """A stack over `inputs`, whose threshold and validation score come from the inner folds."""
+    problem = _problem(items, fold.trained_on, features, vectors, deep)
+    trainer = fold_trainer(problem, fold, stacking)
     stack, logits = trainer.fit(inputs)
     scores = importance(logits)
     if "trees" in inputs:
         scores = ((scores + _forest(trainer, stack, forest)) / 2).round(DECIMALS)
-    known = scores[trainer.train], trainer.problem.data.rows["important"].iloc[trainer.train]
+    known = scores[fold.train], items["important"].iloc[fold.train]
     threshold = best_threshold(*known, weighted_f1)
-    return stack, scores, threshold, float(objective_at(*known, [threshold], weighted_f1)[0])
-
-
-def run(
-    corpus: str,
-    tables: Path,
-    features: Path,
-    vectors: Path,
-    deep: Path,
-    candidates: dict[str, list[str]],
-    forest: TreeSettings,
-    encoder: EncoderSettings,
-    stacking: StackingSettings,
-    splits: SplitSettings,
-    predictions: Path,
-    model: Path,
-) -> None:
-    """Job: no candidate is told the gold length."""
-    sentences = read_sentences(tables)
-    blocks = describe(sentences, np.load(vectors / f"{corpus}.npy")).blocks
-    linguistic = pd.read_parquet(features).drop(columns="text").to_numpy(float)
-    more = {"linguistic": linguistic, "deep": np.load(deep / f"{corpus}.npy")}
-    problem = make_problem(Data(sentences, {**blocks, **more}))
-    parts = []
-    for fold, train, test in progress(list(cross_validation(sentences, splits)), "folds"):
-        trainer = Trainer(problem, train, stacking, splits.seed)
-        for name, inputs in candidates.items():
-            _, scores, threshold, validation = learn(trainer, inputs, forest)
-            rows = predicted(sentences.iloc[test], scores[test], scores[test] > threshold)
-            parts.append(rows.assign(model=name, fold=fold, validation=validation))
-    write_predictions(with_improved(parts), "summarization", predictions)
-    trainer = Trainer(problem, np.arange(len(sentences)), stacking, splits.seed)
-    stack, _, threshold, _ = learn(trainer, candidates[PORTABLE], forest)
-    store(Head("summarization", corpus, encoder, stack, threshold), model)
+    return Scorer(
+        lambda rows: scores[rows],
+        threshold,
+        validation=float(metric_at(*known, [threshold], weighted_f1)[0]),
+        store=storing("summarization", fold.trained_on, encoder, stack),
+    )

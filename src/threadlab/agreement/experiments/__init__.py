@@ -1,0 +1,1 @@
+"""The experiments of the agreement study that have a protocol of their own."""

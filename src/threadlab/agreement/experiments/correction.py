@@ -1,0 +1,94 @@
+"""Does it help to correct the side rule's labels? The posters' stated intent is the judge."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from threadlab.agreement.beyond.inputs import CLASSES, decide
+from threadlab.agreement.beyond.problem import describe_labelled, learn, make_problem
+from threadlab.agreement.protocol import Agreement
+from threadlab.corpora.splits import Rows
+from threadlab.learning.model import Fold, Scorer, reuse
+from threadlab.learning.protocol import Decisions
+from threadlab.learning.stacking.blocks import Data, Matrix
+from threadlab.learning.stacking.settings import StackingSettings
+from threadlab.learning.stacking.stack import Trainer
+
+OTHER = {"agree": "disagree", "disagree": "agree"}
+Treatment = Literal["side_labels", "corrected", "pruned", "stated_intent"]
+
+
+class StatedIntent(Agreement):
+    """Test only the pairs whose poster said that they agree or disagree, against what was said."""
+
+    def folds(self) -> Iterator[Fold]:
+        stated = self.items["meant"].isin(OTHER).to_numpy()
+        for fold in super().folds():
+            yield self.fold(fold.number, fold.train, fold.test[stated[fold.test]])
+
+    def decide(self, fold: Fold, scorer: Scorer, rows: Rows) -> Decisions | None:
+        decided = super().decide(fold, scorer, rows)
+        return decided and Decisions(decided.rows.assign(label=self.items["meant"]))
+
+
+def suspects(labels: "pd.Series[str]", logits: Matrix, confidence: float) -> "pd.Series[bool]":
+    """The pairs whose other label is at least as likely as `confidence`."""
+    agrees = softmax(logits[:, :2], axis=1)[:, 0]
+    return pd.Series(np.where(labels == "agree", 1 - agrees, agrees) >= confidence)
+
+
+_describe = reuse(describe_labelled)
+
+
+def _trainer(
+    data: Data, labels: "pd.Series[str]", train: Rows, stacking: StackingSettings, seed: int
+) -> Trainer:
+    hard = {name: (labels == name).astype(float) for name in OTHER}
+    problem = make_problem(Data(data.rows.assign(label=labels, **hard), data.blocks))
+    return Trainer(problem, train, stacking, seed)
+
+
+@reuse
+def _logits(data: Data, fold: Fold, inputs: list[str], stacking: StackingSettings) -> Matrix:
+    """Every pair's logits from a model of the side labels, out of fold on the training side."""
+    return _trainer(data, data.rows["label"], fold.train, stacking, fold.splits.seed).fit(inputs)[1]
+
+
+def fit(
+    items: pd.DataFrame,
+    fold: Fold,
+    seed: int,
+    treatment: Treatment,
+    inputs: list[str],
+    confidence: float,
+    stacking: StackingSettings,
+    vectors: Path,
+) -> Scorer:
+    """A stack that learns from the side labels after a `treatment` of the suspect ones.
+
+    They are kept, flipped or dropped; or each label is replaced by the stated intent. The notes
+    of `corrected` count the flips, and how many of them mend or spoil a label.
+    """
+    data, labels, train = _describe(items, vectors, 0, 1), items["label"], fold.train
+    suspect = suspects(labels, _logits(data, fold, inputs, stacking), confidence)
+    flipped = items.iloc[train][suspect.iloc[train]]
+    counts = {
+        "flipped": len(flipped),
+        "mended": int((flipped["meant"] == flipped["label"].map(OTHER)).sum()),
+        "spoiled": int((flipped["meant"] == flipped["label"]).sum()),
+    }
+    if treatment == "corrected":
+        labels = labels.mask(suspect, labels.map(OTHER))
+    elif treatment == "pruned":
+        train = train[~suspect.iloc[train]]
+    elif treatment == "stated_intent":
+        labels = items["meant"].where(items["meant"].isin(OTHER), labels)
+    logits = learn(_trainer(data, labels, train, stacking, fold.splits.seed), inputs)[1]
+    return Scorer(
+        lambda rows: decide(logits[rows])[CLASSES],
+        notes=lambda rows: [counts] * (treatment == "corrected"),
+    )

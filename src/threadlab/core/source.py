@@ -1,0 +1,109 @@
+"""Which of our source files a module depends on, and a digest of what they do.
+
+The digest is of syntax trees, so a comment, a docstring or a change of layout leaves it the same.
+"""
+
+import ast
+import os
+import re
+import textwrap
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from threadlab.core.digests import content_digest, lines_digest
+from threadlab.core.places import PACKAGE
+
+FILE_NAME = re.compile(r"[\w.][\w./-]{0,200}\.\w+")
+
+
+def _is_inert(node: ast.AST) -> bool:
+    """Whether a statement is a docstring, or a block that only the type checker reads."""
+    match node:
+        case ast.Expr(ast.Constant(str())) | ast.If(ast.Name("TYPE_CHECKING"), _, []):
+            return True
+    return False
+
+
+def _running_code(source: str) -> list[ast.AST]:
+    """The nodes of a syntax tree, the root first, without the statements that do nothing."""
+    for node in ast.walk(tree := ast.parse(source)):
+        for block in ("body", "orelse", "finalbody"):
+            if isinstance(statements := getattr(node, block, None), list):
+                statements[:] = [kept for kept in statements if not _is_inert(kept)]
+    return list(ast.walk(tree))
+
+
+def syntax_digest(source: str) -> str:
+    """A digest of Python source that ignores its comments, docstrings and layout."""
+    return lines_digest([ast.dump(_running_code(textwrap.dedent(source))[0])])
+
+
+@cache
+def _parsed(file: Path) -> list[ast.AST]:
+    return _running_code(file.read_text(encoding="utf-8"))
+
+
+@cache
+def _file_digest(file: Path) -> str:
+    if file.suffix == ".py":
+        return lines_digest([ast.dump(_parsed(file)[0])])
+    if file.suffix == ".yaml":
+        return lines_digest([repr(yaml.safe_load(file.read_bytes()))])
+    return content_digest(file)
+
+
+@cache
+def _files_of(module: str) -> list[Path]:
+    """The files that importing `module` runs: its own, and those of the packages above it."""
+    first, *parts = module.split(".")
+    if first != PACKAGE.name:
+        return []
+    packages = [PACKAGE.joinpath(*parts[:n], "__init__.py") for n in range(len(parts) + 1)]
+    return [
+        file for file in [*packages, PACKAGE.joinpath(*parts).with_suffix(".py")] if file.is_file()
+    ]
+
+
+def _references(file: Path) -> Iterator[Path]:
+    for node in _parsed(file):
+        match node:
+            case ast.Import(names):
+                yield from (found for alias in names for found in _files_of(alias.name))
+            case ast.ImportFrom(str(module), names):
+                for name in (module, *(f"{module}.{alias.name}" for alias in names)):
+                    yield from _files_of(name)
+            case ast.Constant(str(text)) if (
+                FILE_NAME.fullmatch(text) and (file.parent / text).is_file()
+            ):
+                yield Path(os.path.normpath(file.parent / text))
+
+
+@cache
+def direct_dependencies(file: Path) -> list[Path]:
+    """The modules of ours that a file imports, and the data files that it names beside itself."""
+    return list(_references(file)) if file.suffix == ".py" else []
+
+
+def source_files(*modules: str) -> set[Path]:
+    """Every file of ours that `modules` depend on, directly or not."""
+    found: set[Path] = set()
+    waiting = [file for module in modules for file in _files_of(module)]
+    while waiting:
+        if (file := waiting.pop()) not in found:
+            found.add(file)
+            waiting += direct_dependencies(file)
+    return found
+
+
+@cache
+def source_digest(*modules: str) -> str:
+    """A short digest that changes when the code or data behind any of `modules` does."""
+    return lines_digest(sorted(map(_digest_line, source_files(*modules))))[:16]
+
+
+@cache
+def _digest_line(file: Path) -> str:
+    return f"{file.relative_to(PACKAGE)} {_file_digest(file)}"

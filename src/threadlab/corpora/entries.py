@@ -1,0 +1,94 @@
+"""What the catalogue says about a corpus, and about the data sets that are cut from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+Study = Literal["summarization", "derailment", "agreement"]
+STUDIES: tuple[Study, ...] = ("summarization", "derailment", "agreement")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Labelled items on which models are trained or tested. Most corpora are one, of their name."""
+
+    name: str
+    cut: str | None = None
+    """An import string for the function that takes these items from the corpus; None takes all."""
+    also_reads: tuple[str, ...] = ()
+    """Further corpora that `cut` receives."""
+    experiments: tuple[str, ...] = ()
+    """The experiments that run only where they are named, such as `linking`."""
+    improved: bool = True
+    """Whether the candidates for `improved` run on it."""
+
+    trained_on: str | None = None
+    """Derailment: the data set that its training side is from, if that is another."""
+    cross_fits_threshold: bool = False
+    """Derailment: thresholds come from the other parts of the test, not from validation data."""
+    pretrains: bool = False
+    """Derailment: it has reply trees and a training split, on which its models are pretrained."""
+
+    trains: bool = True
+    tests: bool = True
+    """Agreement: whether models are trained on it, and whether they are tested on it."""
+    threaded: bool = True
+    """Agreement: whether its pairs come with their threads."""
+    three_way: bool = True
+    """Agreement: whether it has the label *none*."""
+    lends: bool = False
+    """Agreement: whether the input `elsewhere` learns from it."""
+
+    corpus: str = ""
+    study: Study = "summarization"
+    """These two are filled in from the entry of its corpus."""
+
+    @property
+    def corpora(self) -> tuple[str, ...]:
+        """Every corpus that it is made from."""
+        return (self.corpus, *self.also_reads)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corpus:
+    """A collection of files with one reader. Unless it says otherwise, `data.dvc` pins it."""
+
+    name: str
+    title: str
+    study: Study
+    reader: str
+    """The name of its module in `threadlab.corpora.readers`."""
+    sample: str | None
+    """An import string for the function that writes model-written files in its layout."""
+    credit: str
+    licence: str
+    labelling: str
+    """Who or what made its labels."""
+    site: str | None = None
+    """Where its text was posted. Text from an unknown site is checked against every other."""
+    cuts: tuple[Dataset, ...] | None = None
+    """Its data sets, if it is not simply one. A corpus that only helps to train has none."""
+    convokit: str | None = None
+    """Its name in ConvoKit, if it is downloaded from there when a run asks for it."""
+    setting: str | None = None
+    """The parameter that names its files, if users must get those themselves."""
+    file: str | None = None
+    """The file or folder that the user has named."""
+    layout: Mapping[str, Any] = field(default_factory=dict)
+    """Options for the reader of a user's file."""
+    own: bool = False
+    """It is under `own.corpora`, and so gets a report of its own and stays out of the papers."""
+
+    @property
+    def description(self) -> str:
+        """What it is, whose it is, how it was labelled and on what terms it may be used."""
+        return f"{self.title} ({self.credit}). Labels: {self.labelling}. Terms: {self.licence}."
+
+    @property
+    def pinned(self) -> bool:
+        return not (self.convokit or self.setting or self.file)
+
+    @property
+    def datasets(self) -> list[Dataset]:
+        cuts = (Dataset(self.name),) if self.cuts is None else self.cuts
+        return [replace(cut, corpus=self.name, study=self.study) for cut in cuts]

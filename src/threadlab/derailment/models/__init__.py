@@ -1,0 +1,1 @@
+"""The forecasters. Each has an entry in `threadlab.registry.derailment`."""

@@ -1,0 +1,120 @@
+"""The baselines without a neural network. Each scores a prefix from that prefix alone."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
+
+from threadlab.corpora.splits import Rows
+from threadlab.derailment.cues import PromptTypes, politeness
+from threadlab.derailment.protocol import Scores, separation
+from threadlab.derailment.views import flatten, prefixes
+from threadlab.learning.model import Fold, Scorer, reuse
+
+
+class Prefixes:
+    """Every prefix of some conversations, with the features that need no fitting."""
+
+    def __init__(self, conversations: pd.DataFrame) -> None:
+        self.derails = conversations["derails"].to_numpy()
+        self.sizes = conversations["texts"].map(len).to_numpy()
+        self.ends = self.sizes.cumsum()
+        self.comments = np.array(flatten(list(conversations["texts"])), dtype=object)
+        self.first = np.repeat(self.ends - self.sizes, self.sizes)
+        self.seen = np.arange(len(self.comments)) - self.first + 1
+        self.titled = np.repeat(conversations["titled"].to_numpy(), self.sizes)
+        self.texts = flatten([prefixes(texts) for texts in conversations["texts"]])
+
+    @cached_property
+    def counts(self) -> Any:
+        """How often each word and word pair occurs in each prefix."""
+        return CountVectorizer(ngram_range=(1, 2)).fit_transform(self.texts)
+
+    @cached_property
+    def cues(self) -> Any:
+        """The politeness strategies of each comment."""
+        return np.array([politeness(text) for text in self.comments])
+
+    def whole(self, rows: Rows) -> Rows:
+        """The last prefix of each of the conversations at `rows`."""
+        return np.asarray(self.ends[rows] - 1)
+
+    def scorer(self, scores: Any) -> Scorer:
+        """A scorer, from an array with one score per prefix."""
+        by_conversation = np.split(np.asarray(scores, dtype=float), self.ends[:-1])
+        return Scorer(lambda rows: [by_conversation[row] for row in rows])
+
+    def regress(self, features: Any, fold: Fold, regularisation: list[float]) -> Scorer:
+        """Logistic regression on whole conversations, with the C that validation data prefers."""
+        scorers = []
+        for strength in regularisation:
+            model = LogisticRegression(C=strength, max_iter=1000)
+            model.fit(features[self.whole(fold.fit)], self.derails[fold.fit])
+            scorers.append(self.scorer(model.predict_proba(features)[:, 1]))
+        held_out = self.derails[fold.validation]
+        return max(scorers, key=lambda scorer: separation(scorer.score(fold.validation), held_out))
+
+    def regress_scaled(self, features: Any, fold: Fold, regularisation: list[float]) -> Scorer:
+        """As `regress`, with the features standardised on the training side."""
+        scaler = StandardScaler().fit(features[self.whole(fold.fit)])
+        return self.regress(scaler.transform(features), fold, regularisation)
+
+
+shared_prefixes = reuse(Prefixes)
+
+
+def length(items: pd.DataFrame, fold: Fold, seed: int, regularisation: list[float]) -> Scorer:
+    """Read only the numbers of words and of comments so far."""
+    data = shared_prefixes(items)
+    words = [len(text.split()) for text in data.texts]
+    return data.regress_scaled(np.log1p(np.column_stack([words, data.seen])), fold, regularisation)
+
+
+def bag_of_words(items: pd.DataFrame, fold: Fold, seed: int, regularisation: list[float]) -> Scorer:
+    """Read the TF-IDF of the words and word pairs so far, over the training side's vocabulary."""
+    data = shared_prefixes(items)
+    in_training = np.asarray((data.counts[data.whole(fold.fit)] > 0).sum(axis=0)).ravel()
+    counts = data.counts[:, in_training >= 2]
+    weighting = TfidfTransformer(sublinear_tf=True).fit(counts[data.whole(fold.fit)])
+    return data.regress(weighting.transform(counts), fold, regularisation)
+
+
+def handcrafted(
+    items: pd.DataFrame, fold: Fold, seed: int, regularisation: list[float], prompt_types: int
+) -> Scorer:
+    """Read the politeness and prompt type of the opening comment and its first reply, once seen."""
+    data = shared_prefixes(items)
+    training = np.isin(data.first, data.first[data.whole(fold.fit)])
+    prompts = PromptTypes(prompt_types).fit(list(data.comments[training]))
+    cues = np.hstack([data.cues, prompts.transform(list(data.comments))])
+    exchange = []
+    for turn in (0, 1):
+        seen = data.seen > data.titled + turn
+        comment = np.where(seen, data.first + data.titled + turn, 0)
+        exchange.append(np.where(seen[:, None], cues[comment], cues[training].mean(axis=0)))
+    return data.regress_scaled(np.hstack(exchange), fold, regularisation)
+
+
+def _constant(items: pd.DataFrame, rows: Rows, scores: Any) -> Scores:
+    """Each conversation's one score, repeated for all of its prefixes."""
+    return list(map(np.full, items["texts"].iloc[rows].map(len), scores))
+
+
+def majority(items: pd.DataFrame, fold: Fold, seed: int) -> Scorer:
+    """Give every conversation the outcome that is commoner in training."""
+    derails = float(items["derails"].iloc[fold.fit].mean() >= 0.5)
+    return Scorer(lambda rows: _constant(items, rows, [derails] * len(rows)), threshold=0.5)
+
+
+def random(items: pd.DataFrame, fold: Fold, seed: int) -> Scorer:
+    """Toss a coin for each conversation."""
+
+    def score(rows: Rows) -> Scores:
+        tosses = np.random.default_rng([seed, fold.number]).random(len(rows))
+        return _constant(items, rows, tosses.round(2))
+
+    return Scorer(score, threshold=0.5)

@@ -1,0 +1,63 @@
+"""A hierarchical model's inputs and its making, with a frozen encoder or a trainable one."""
+
+import copy
+from pathlib import Path
+
+import pandas as pd
+import torch
+from safetensors.torch import load_file
+
+from threadlab.corpora.splits import Rows
+from threadlab.derailment.models.network import Conversation, Hierarchical
+from threadlab.derailment.settings import Architecture
+from threadlab.derailment.views import flatten, regroup, texts_to_encode
+from threadlab.learning.model import reuse
+from threadlab.learning.training import Weights
+from threadlab.text.device import pick_device
+
+
+class Inputs:
+    """Frozen vectors from the file `vectors`; without one, the states of a trainable encoder."""
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        settings: Architecture,
+        vectors: Path | None,
+        joined: bool = False,
+    ) -> None:
+        self.network = settings.network
+        self.encoder = None
+        self.conversations: list[Conversation]
+        texts = texts_to_encode(table, joined)
+        if vectors:
+            matrix = load_file(vectors)["vectors"]
+            self.width = matrix.shape[1]
+            self.conversations = list(torch.split(matrix, [len(own) for own in texts]))
+        else:
+            from threadlab.text.encoder import Encoder  # Takes seconds, so only when needed.
+
+            self.encoder = Encoder(settings.encoder, settings.trainable_layers)
+            self.width = self.encoder.width
+            states = self.encoder.states(flatten(texts), "end" if joined else "start")
+            self.conversations = regroup(states, texts)
+
+    def model(
+        self,
+        training: Rows,
+        start: Weights | None = None,
+        same_data: bool = False,
+        network: type[Hierarchical] = Hierarchical,
+    ) -> Hierarchical:
+        """A model for the conversations at `training`: new, or with the weights `start`.
+
+        It keeps the scaling in `start` only if those weights come from the `same_data`.
+        """
+        model = network(self.width, self.network, copy.deepcopy(self.encoder))
+        model.to(pick_device()).load_state_dict(start or {}, strict=False)
+        if not same_data:
+            model.standardise([self.conversations[row] for row in training])
+        return model
+
+
+shared_inputs = reuse(Inputs)

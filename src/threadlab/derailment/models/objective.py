@@ -1,0 +1,42 @@
+"""What the neural forecasters are trained to do, and how their output is read."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from threadlab.derailment.protocol import Scores
+
+CONVERSATIONS_AT_ONCE = 128
+
+
+def forecast_loss(logits: Tensor, sizes: Tensor, derails: Tensor, alpha: float | None) -> Tensor:
+    """The mean loss per conversation, from logits by conversation, prefix and head.
+
+    With `alpha` None, only the whole context is classified. Otherwise every prefix is, and `alpha`
+    weighs the squared error of the closeness: one over the distance in comments to the attack,
+    which is zero for a conversation that never derails.
+    """
+    logits = logits.float()
+    distance = sizes[:, None] - torch.arange(logits.shape[1], device=logits.device)
+    target = derails.float()[:, None].expand_as(distance)
+    loss = binary_cross_entropy_with_logits(logits[..., 0], target, reduction="none")
+    if alpha is None:
+        return loss[distance == 1].mean()
+    closeness = target / distance.clamp_min(1)
+    loss = (1 - alpha) * loss + alpha * (logits[..., 1].sigmoid() - closeness) ** 2
+    return ((loss * (distance > 0)).sum(1) / sizes).mean()
+
+
+@torch.no_grad()
+def prefix_scores(model: nn.Module, conversations: Sequence[Any], alpha: float | None) -> Scores:
+    """The score after each comment. At α = 1 the classifier never trains, so closeness is used."""
+    model.eval()
+    scores: Scores = []
+    for start in range(0, len(conversations), CONVERSATIONS_AT_ONCE):
+        batch = conversations[start : start + CONVERSATIONS_AT_ONCE]
+        chances = model(batch)[..., int(alpha == 1)].double().sigmoid().cpu().numpy()
+        scores += [row[: len(own)] for row, own in zip(chances, batch, strict=True)]
+    return scores

@@ -1,0 +1,43 @@
+"""The multi-task forecaster with a GRU in place of its Transformer layers."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import pandas as pd
+from torch import Tensor, nn
+
+from threadlab.derailment.models import hierarchical
+from threadlab.derailment.models.network import Conversation, Hierarchical
+from threadlab.derailment.settings import NetworkSettings, Recipe
+from threadlab.learning.model import Fold, Scorer
+
+
+class Recurrent(Hierarchical):
+    """It has no positions and no attention, so a comment costs the same however late it comes."""
+
+    def __init__(
+        self,
+        inputs: int,
+        settings: NetworkSettings,
+        encoder: Callable[[Sequence[Tensor]], Tensor] | None = None,
+    ) -> None:
+        super().__init__(inputs, settings.model_copy(update={"layers": 0}), encoder)
+        self.recurrence = nn.GRU(settings.width, settings.width, batch_first=True)
+
+    def _contexts(self, conversations: Sequence[Conversation]) -> Tensor:
+        contexts: Tensor = self.recurrence(super()._contexts(conversations))[0]
+        return contexts
+
+
+def fit(
+    items: pd.DataFrame,
+    fold: Fold,
+    seed: int,
+    recipe: Recipe,
+    vectors: Path | None = None,
+    checkpoint: Path | None = None,
+) -> Scorer:
+    """Train the recurrent network with the inputs and the loss of the hierarchical one."""
+    return hierarchical.fit(
+        items, fold, seed, recipe, vectors, checkpoint=checkpoint, network=Recurrent
+    )

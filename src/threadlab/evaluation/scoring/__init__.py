@@ -1,0 +1,13 @@
+"""A module per study that says which scores it reports.
+
+Each has `CLAIMS` (the study's `claims.yaml`), `HEADLINE` (the metric that ranks its models),
+`METRICS`, and `estimate`, which computes every score from the predictions and their side tables.
+"""
+
+import importlib
+from typing import Any
+
+
+def scoring_of(study: str) -> Any:
+    """The module of a study. It is imported by name, so that it reruns no other study."""
+    return importlib.import_module(f"threadlab.evaluation.scoring.{study}")

@@ -1,0 +1,59 @@
+"""Which scores the derailment study reports."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from threadlab.derailment.early_warning import by_comments_seen, timing
+from threadlab.evaluation.bootstrap import Estimates, score_auroc, score_labels, score_means
+from threadlab.learning.predictions import LABELS, RUN, choose_by_validation
+from threadlab.registry.evaluation_settings import EvaluationSettings
+
+CLAIMS = Path(__file__).parent / "../../derailment/claims.yaml"
+HEADLINE = "accuracy"
+METRICS = ["accuracy", "precision", "recall", "f1", "false_positive_rate"]
+FOLLOWED = ["bag_of_words", "hierarchical_base", "hierarchical_full"]
+LONG_ENOUGH = 4
+
+
+def _alpha_sweep(rows: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """The default α under its name in the sweep, and the inner α that validation data prefers."""
+    default = rows.query("experiment == 'main' and model == 'hierarchical_multi'")
+    default = default.assign(experiment="alpha", model=f"alpha_{alpha:g}")
+    sweep = pd.concat([rows[rows["experiment"] == "alpha"], default])
+    swept = sweep[sweep["test"].isin(sweep.loc[sweep["model"] == "alpha_1", "test"])]
+    inner = swept[~swept["model"].isin(["alpha_0", "alpha_1"])]
+    if inner.empty:
+        return default
+    return pd.concat([default, choose_by_validation(inner).assign(model="alpha_chosen")])
+
+
+def estimate(
+    predictions: pd.DataFrame, side_tables: Path, parameters: Any, settings: EvaluationSettings
+) -> Estimates:
+    rows = predictions.merge(pd.read_parquet(side_tables / "prefixes.parquet"), on=[*RUN, "item"])
+    rows = rows.merge(pd.read_parquet(side_tables / "items.parquet"), on=["test", "item"])
+    main = rows[rows["experiment"] == "main"]
+    subsets = [
+        main.query("test == 'wiki_thinned' and comments > 0").assign(experiment="with_comments"),
+        main.query("test == 'cmv_ad_hominem' and not mentions_delta").assign(experiment="no_delta"),
+    ]
+    # The tuned model goes on from some of the full model's seeds, and is compared with those.
+    starts = main[
+        (main["model"] == "hierarchical_full") & (main["seed"] < parameters["tuned"]["seeds"])
+    ]
+    starts = starts[starts["test"].isin(parameters["tuned"]["tests"])].assign(
+        experiment="before_tuning"
+    )
+    every = pd.concat([rows, starts, _alpha_sweep(rows, parameters["alpha"])])
+    followed = by_comments_seen(main[main["model"].isin(FOLLOWED)], LONG_ENOUGH)
+    whole = main.assign(experiment="whole_context", score=[own[-1] for own in main["prefixes"]])
+    measures = timing(main[~main["model"].isin(["majority", "random"])])
+    return (
+        score_labels(pd.concat([every, *subsets]), LABELS["derailment"], METRICS, settings)
+        | score_auroc(pd.concat([every, followed, whole]), "derails", settings)
+        | score_means(
+            pd.concat([measures, pd.read_parquet(side_tables / "measures.parquet")]), settings
+        )
+    )

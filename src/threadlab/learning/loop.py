@@ -1,0 +1,150 @@
+"""The one loop over folds, models and seeds. It resumes where a killed job stopped."""
+
+import inspect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+from typing_extensions import TypedDict
+
+from threadlab.core.calls import Call
+from threadlab.core.progress import progress
+from threadlab.core.writing import write_whole
+from threadlab.learning.model import Fit, Fold, model_file
+from threadlab.learning.predictions import choose_by_validation
+from threadlab.learning.protocol import Protocol
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A model as the loop runs it: under an experiment's name, once for each seed in each fold."""
+
+    name: str
+    fit: Fit
+    experiment: str = "main"
+    seeds: int = 1
+
+
+class Outcome(NamedTuple):
+    decisions: pd.DataFrame
+    notes: pd.DataFrame
+    """The rows that the scorers wrote for a side table."""
+
+
+def fit_once(
+    protocol: Protocol,
+    trial: Trial,
+    fold: Fold,
+    seed: int,
+    checkpoint: Path | None = None,
+    stored: Path | None = None,
+) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
+    """Fit one model, and return its decisions and notes. With `stored`, also save it there."""
+    fit = trial.fit
+    if "checkpoint" in inspect.signature(fit).parameters:
+        fit = partial(fit, checkpoint=checkpoint)
+    if (scorer := fit(protocol.items, fold, seed)) is None:
+        return pd.DataFrame(), []
+    parts, notes = [], []
+    datasets = protocol.items["dataset"].to_numpy()[fold.test]
+    for dataset in dict.fromkeys(datasets):
+        rows = fold.test[datasets == dataset]
+        if (decided := protocol.decide(fold, scorer, rows)) is None:
+            continue
+        where = {
+            "experiment": trial.experiment,
+            "train": fold.trained_on,
+            "test": dataset,
+            "model": trial.name,
+            "seed": seed,
+            "fold": fold.number,
+        }
+        parts.append(
+            decided.rows.assign(**{k: v for k, v in where.items() if k not in decided.rows})
+        )
+        notes += [where | note for note in scorer.notes(rows)] if scorer.notes else []
+        if stored:
+            assert scorer.store, f"{trial.name} is to be stored, but its scorer has no `store`"
+            scorer.store(stored, decided.threshold)
+    return pd.concat(parts) if parts else pd.DataFrame(), notes
+
+
+def cross_fit(
+    protocol: Protocol, trials: Sequence[Trial], scratch: Path, store: bool = False
+) -> Outcome:
+    """Fit and test each of `trials` in each fold of `protocol`.
+
+    Every finished fit waits in the folder `scratch`, so the same call after a kill repeats none.
+    With `store`, the models are saved in its subfolder `models`.
+    """
+    fits = [
+        (f"seed-{seed}-fold-{place}-trial-{number}", trial, fold, seed)
+        for (place, fold), (number, trial) in product(
+            enumerate(protocol.folds()), enumerate(trials)
+        )
+        for seed in range(trial.seeds)
+    ]
+    parts, notes = [], []
+    for name, trial, fold, seed in progress(fits, "fits"):
+        finished, checkpoint = scratch / f"{name}.parquet", scratch / f"checkpoint-{name}"
+        stored = scratch / "models" / model_file(seed, fold.number) if store else None
+        if not finished.exists() or (stored and not stored.exists()):
+            rows, rows.attrs["notes"] = fit_once(protocol, trial, fold, seed, checkpoint, stored)
+            write_whole(finished, rows.to_parquet(index=False))
+            checkpoint.unlink(missing_ok=True)
+        rows = pd.read_parquet(finished)
+        notes += rows.attrs.pop("notes")
+        parts += [rows] * (not rows.empty)
+    return Outcome(pd.concat(parts, ignore_index=True), pd.DataFrame(notes))
+
+
+class PlannedTrial(TypedDict):
+    """A trial as the workflow passes it, with its function not yet imported."""
+
+    name: str
+    fit: Call
+    experiment: str
+    seeds: int
+
+
+class Choice(TypedDict):
+    """A model of `main` that is, in each fold, the best-validated model of another experiment."""
+
+    name: str
+    among: str
+
+
+def run(
+    protocol: Call,
+    trials: list[PlannedTrial],
+    scratch: Path,
+    predictions: Path,
+    choice: Choice | None = None,
+    notes: Path | None = None,
+    models: Path | None = None,
+    export: str | None = None,
+    exported: Path | None = None,
+) -> None:
+    """Job: write the `predictions` of some models under one protocol.
+
+    The optional outputs are the side table `notes`, the folder `models` with a file for each seed
+    and fold, and the file `exported` with the trial named `export`, fitted on the final fold.
+    """
+    rules: Protocol = protocol.bind()()
+    bound = [Trial(t["name"], t["fit"].bind(), t["experiment"], t["seeds"]) for t in trials]
+    decisions, noted = cross_fit(rules, bound, scratch, store=models is not None)
+    if choice:
+        best = choose_by_validation(decisions[decisions["experiment"] == choice["among"]])
+        decisions = pd.concat([decisions, best.assign(experiment="main", model=choice["name"])])
+    rules.write(decisions, predictions)
+    if notes:
+        noted.to_parquet(notes, index=False)
+    if exported:
+        [trial] = (trial for trial in bound if trial.name == export)
+        fit_once(rules, trial, rules.final_fold(), 0, stored=exported)
+    if models:
+        (scratch / "models").rename(models)

@@ -1,0 +1,115 @@
+"""What a model is: a function `fit(items, fold, seed)` that returns a scorer.
+
+`items` is the table of a data set, with a row for each thing to label, and the `fold` says which
+rows the model may learn from. Any further parameters of `fit` are filled from the model's entry in
+`threadlab.registry`. A function that has a parameter `checkpoint` also gets a file that survives a
+kill. It returns None where the model cannot run, as when a corpus lacks one of its inputs.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from pydantic import BaseModel
+
+from threadlab.corpora.settings import SplitSettings
+from threadlab.corpora.splits import Rows
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+ACROSS = -1
+"""The number of a fold that trains on one corpus and tests on another."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """One training side and its test, as row positions in the table of items."""
+
+    number: int
+    trained_on: str
+    """The name of the data set that the training side is from."""
+    train: Rows
+    test: Rows
+    splits: SplitSettings
+    cut: Callable[[], tuple[Rows, Rows]]
+    """Divides the training side into `fit` and `validation`, for the models that need that."""
+
+    @cached_property
+    def _parts(self) -> tuple[Rows, Rows]:
+        return self.cut()
+
+    @property
+    def fit(self) -> Rows:
+        """The part of the training side to fit on, when the rest validates."""
+        return self._parts[0]
+
+    @property
+    def validation(self) -> Rows:
+        """The part of the training side on which to stop training and to choose a threshold."""
+        return self._parts[1]
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A fitted model. Only `score` is required; the study's protocol turns scores into labels."""
+
+    score: Callable[[Rows], Any]
+    """The scores of some rows of one data set, or None if the model does not apply to it.
+
+    For summarization they are an array with a number for each sentence; for derailment, a list
+    with an array for each conversation, of the score after each comment; and for agreement, a
+    DataFrame with a row for each pair and a column for each label.
+    """
+    threshold: float | None = None
+    """A higher score is positive. If there is none, it is chosen on the fold's validation rows."""
+    validation: float | None = None
+    """How well the model did on the training side, for choosing among models."""
+    out_of_fold: bool = False
+    """The scores of training rows come from fits that left them out, so all of them validate."""
+    ranks: bool = False
+    """The scores only order a conversation's sentences, so the gold length sets the cut."""
+    predict: Callable[[Rows], Any] | None = None
+    """The decisions themselves, for a model whose scores do not imply them, such as a coin toss."""
+    store: Callable[[Path, float | None], None] | None = None
+    """Saves the model to a file, with its threshold."""
+    notes: Callable[[Rows], list[dict[str, Any]]] | None = None
+    """Rows for a side table about the model that scores these rows, such as its training size."""
+
+
+Fit = Callable[..., Scorer | None]
+
+
+def model_file(seed: int, fold: int) -> str:
+    """The name under which the model of one seed and fold is stored."""
+    return f"seed-{seed}-fold-{fold}.safetensors"
+
+
+_VALUES = (str, int, float, Path, list, dict, BaseModel)
+
+
+def reuse(function: Callable[P, T]) -> Callable[P, T]:
+    """Keep a function's last result for as long as its arguments stay the same.
+
+    The fits of one job share costly work this way: what depends on the items alone is done once,
+    and what depends on the fold is done once in each fold. Settings and paths are compared by
+    value, and tables and folds by identity.
+    """
+    last: list[tuple[tuple[Any, ...], T]] = []
+
+    def same(old: Any, new: Any) -> bool:
+        return old is new or (isinstance(old, _VALUES) and bool(old == new))
+
+    @wraps(function)
+    def remembering(*positional: P.args, **named: P.kwargs) -> T:
+        arguments = (named, *positional)
+        if not (
+            last and len(last[0][0]) == len(arguments) and all(map(same, last[0][0], arguments))
+        ):
+            last.clear()  # Frees the old result before the new one is made.
+            last.append((arguments, function(*positional, **named)))
+        return last[0][1]
+
+    return remembering

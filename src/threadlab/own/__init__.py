@@ -1,1 +1,0 @@
-"""A user's own corpora and models in the workflow."""

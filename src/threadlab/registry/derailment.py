@@ -1,0 +1,184 @@
+"""The entries of the derailment study: its items, its protocol and its models."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from threadlab.core.calls import Call
+from threadlab.corpora.entries import Dataset
+from threadlab.derailment.settings import Architecture, Recipe
+from threadlab.learning.stacking.settings import ELSEWHERE, PORTABLE
+from threadlab.registry import files
+from threadlab.registry.corpora import Corpora
+from threadlab.registry.entries import Model, Resources, Role, candidate_models
+from threadlab.registry.settings import Settings
+from threadlab.text.settings import EncoderSettings
+
+UNLABELLED = Dataset(files.UNLABELLED, study="derailment")
+
+
+def items(settings: Settings, dataset: Dataset) -> Call:
+    needs = {"tables": [files.tables(corpus) for corpus in dataset.corpora]}
+    return Call("derailment.items:make", {"cut": dataset.cut and Call(dataset.cut)}, needs)
+
+
+def protocol(settings: Settings, dataset: Dataset) -> Call:
+    options = {
+        "dataset": dataset.name,
+        "splits": settings.splits,
+        "trained_on": dataset.trained_on,
+        "cross_fits_threshold": dataset.cross_fits_threshold,
+    }
+    return Call("derailment.protocol:Derailment", options, {"items": files.items(dataset)})
+
+
+def models(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[Model]:
+    """Every model on one data set. Those of `main` come in the order of the paper's tables."""
+    study = settings.derailment
+    linear = {"regularisation": study.baselines.regularisation}
+    yield _baseline("majority", "The commoner outcome", "trivial")
+    yield _baseline("random", "A coin toss", "trivial", study.baselines.random_seeds)
+    yield _baseline("length", "The numbers of words and comments", "trivial", options=linear)
+    yield _baseline("bag_of_words", "Words and word pairs", "replicated", options=linear)
+    cues = linear | {"prompt_types": study.baselines.prompt_types}
+    yield _baseline("handcrafted", "Politeness and prompt types", "replicated", options=cues)
+    yield Model(
+        "craft",
+        "CRAFT: recurrent networks over words and over comments",
+        "replicated",
+        Call(
+            "derailment.models.craft:fit",
+            {"settings": study.craft},
+            {"pretrained": files.of(pretraining_source(dataset), "craft/pretrained.safetensors")},
+        ),
+        study.craft.seeds,
+        Resources(1500, 60, gpu=True),
+        rule="craft",
+        keeps="folds",
+    )
+    yield from _hierarchical(settings, dataset)
+    yield from _candidates(settings, corpora, dataset)
+
+
+def pretraining_source(dataset: Dataset) -> Dataset:
+    """The conversations on which the models for a data set are pretrained."""
+    return dataset if dataset.pretrains else UNLABELLED
+
+
+def views(settings: Settings) -> dict[str, tuple[EncoderSettings, bool]]:
+    """The ways to encode a conversation: the encoder, and whether it reads whole prefixes."""
+    study = settings.derailment
+    encoder = study.hierarchical.encoder
+    return {
+        "comments": (encoder, False),
+        "cut": (encoder.model_copy(update={"max_tokens": study.truncation.max_tokens}), False),
+        "joined": (study.concatenation.encoder, True),
+    }
+
+
+def frozen_vectors(architecture: Architecture, dataset: Dataset, view: str) -> str | None:
+    """The file of frozen vectors that a model reads; None if it trains some of its encoder."""
+    return None if architecture.trainable_layers else files.of(dataset, f"{view}.safetensors")
+
+
+def _baseline(
+    name: str, title: str, role: Role, seeds: int = 1, options: dict[str, Any] | None = None
+) -> Model:
+    fit = Call(f"derailment.models.baselines:{name}", options or {})
+    return Model(name, title, role, fit, seeds, Resources(2000, 5), rule="forecast_baselines")
+
+
+def _hierarchical(settings: Settings, dataset: Dataset) -> Iterator[Model]:
+    study = settings.derailment
+
+    def condition(
+        name: str,
+        title: str,
+        view: str = "comments",
+        start: dict[str, str] | None = None,
+        recurrent: bool = False,
+        **changes: Any,
+    ) -> Model:
+        """An entry whose recipe is `derailment.hierarchical` with some `changes`."""
+        named = {"experiment": "main", "model": name, "alpha": study.alpha, "joined": False}
+        recipe = Recipe.model_validate(dict(study.hierarchical) | named | changes)
+        needs = {"vectors": frozen_vectors(recipe, dataset, view), **(start or {})}
+        module, tunes = "recurrent" if recurrent else "hierarchical", bool(recipe.trainable_layers)
+        return Model(
+            recipe.model,
+            title,
+            "extension" if recurrent else "replicated",
+            Call(f"derailment.models.{module}:fit", {"recipe": recipe}, needs),
+            recipe.seeds,
+            Resources(8000, 1440, gpu=True, threads=2) if tunes else Resources(1500, 15, gpu=True),
+            encoders=(recipe.encoder,) if tunes else (),
+            rule="recurrent" if recurrent else "forecaster",
+            part=name,
+            experiment=recipe.experiment,
+            keeps="folds",
+        )
+
+    whole_prefixes: dict[str, Any] = {"alpha": None, "joined": True, **dict(study.concatenation)}
+    structure = {"pretrained": files.of(pretraining_source(dataset), "structure")}
+    yield condition("concatenation", "An encoder over the whole prefix", "joined", **whole_prefixes)
+    yield condition("hierarchical_base", "Hierarchical, trained on whole contexts", alpha=None)
+    yield condition("hierarchical_multi", "Hierarchical, on prefixes with the distance task")
+    yield condition("hierarchical_full", "The same, pretrained on reply trees", start=structure)
+    if dataset.name in study.tuned.tests:
+        yield condition(
+            "hierarchical_full_tuned",
+            "The full model, with the top of its encoder trained",
+            start={"trained": files.of(dataset, "models/hierarchical_full")},
+            trainable_layers=study.tuned.layers,
+            seeds=min(study.tuned.seeds, study.hierarchical.seeds),
+            training=study.tuned.training,
+        )
+    swept = study.sweep.alphas if dataset.name in study.sweep.tests else []
+    # α = 0 runs everywhere, since it separates prefix training from the distance task.
+    for alpha in sorted({0.0, *swept} - {study.alpha}):
+        title = f"The multi-task model at α = {alpha:g}"
+        yield condition(f"alpha_{alpha:g}", title, experiment="alpha", alpha=alpha)
+    if dataset.name in study.truncation.tests:
+        shorter: dict[str, Any] = {
+            "model": "hierarchical_multi",
+            "encoder": views(settings)["cut"][0],
+        }
+        title = "The multi-task model on shortened comments"
+        yield condition("cut", title, "cut", experiment="truncation", **shorter)
+    title = "The multi-task model with a GRU over the comments"
+    yield condition("gru", title, recurrent=True, experiment="recurrent")
+
+
+def _candidates(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[Model]:
+    beyond, candidates = settings.beyond, settings.beyond.derailment.candidates
+    # The tested data set, and one for each other training side. A user's borrows from none.
+    sources: dict[str, Dataset] = {}
+    for other in [dataset, *([] if corpora.is_own(dataset) else corpora.in_paper("derailment"))]:
+        sources.setdefault(other.trained_on or other.name, other)
+    read = {name for inputs in candidates.values() for name in inputs}
+    frozen = sorted(read & {"comments", "joined"})
+    options = {
+        "borrowed": sorted(
+            {n for inputs in candidates.values() if ELSEWHERE in inputs for n in inputs}
+        ),
+        "encoder": beyond.encoder,
+        "stacking": beyond.stacking,
+    }
+    needs = {
+        "comments": {s.name: files.of(s, "by_comment.parquet") for s in sources.values()},
+        "vectors": corpora.vectors(dataset, "comments"),
+        "frozen": {
+            source.name: {view: files.of(source, f"{view}.safetensors") for view in frozen}
+            for source in sources.values()
+        },
+        "agreement": f"beyond/derailment/agreement/{corpora.pool(dataset, 'comments')}.parquet",
+    }
+    fits = {
+        name: Call(
+            "derailment.beyond.improved:fit",
+            options | {"inputs": inputs, "portable": name == PORTABLE},
+            needs,
+        )
+        for name, inputs in candidates.items()
+    }
+    if dataset.improved:
+        yield from candidate_models(fits, "improved_forecaster", Resources(3000, 20))

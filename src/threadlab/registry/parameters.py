@@ -1,0 +1,145 @@
+"""Reading the parameters: the defaults, the working folder's file, a scale, and `--set`."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from threadlab.core.places import WORKFLOW
+from threadlab.corpora.catalogue import pinned_datasets
+from threadlab.corpora.entries import STUDIES
+from threadlab.errors import ThreadlabError
+from threadlab.registry.settings import Settings
+
+DEFAULTS = WORKFLOW / "params.yaml"
+LOCAL = Path("params.yaml")
+SCALES = ("cpu", "sample", "paper")
+
+RETIRED: dict[str, str | None] = {}
+"""Each key that a release had and this one has not, with the key that took its place, if any."""
+
+NAMED_LISTS = (
+    "agreement.models",
+    *(f"beyond.{study}.{key}" for study in STUDIES for key in ("candidates", "targets")),
+)
+"""The sections whose keys are names that users choose. Setting one of those to null removes it."""
+
+log = logging.getLogger("threadlab")
+
+Tree = dict[str, Any]
+
+
+def load_settings(
+    scale: str = "cpu", assignments: Iterable[str] = (), file: Path = LOCAL
+) -> Settings:
+    """The settings of a run.
+
+    `file`, if it exists, is laid over the defaults, so it need only hold what differs from them.
+    Then come the overrides of the `scale`, and last each `dotted.key=value` of `assignments`.
+    """
+    tree = _parse(DEFAULTS.read_bytes(), str(DEFAULTS))
+    if file.exists() and not file.samefile(DEFAULTS):
+        tree = _laid_over(tree, _parse(file.read_bytes(), str(file)) or {}, str(file))
+    scales = tree.pop("scales", None)
+    if not isinstance(scales, dict) or not isinstance(scales.get(scale, 0) or {}, dict):
+        raise ThreadlabError(f"{file}: scales.{scale} must hold parameters.")
+    tree = _merged(tree, scales.get(scale) or {})
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise ThreadlabError(f"--set takes KEY=VALUE, not {assignment!r}.")
+        change = _nested(key.strip(), _parse(text.encode(), f"--set {key}"))
+        tree = _merged(tree, _migrated(change, "--set"))
+    settings = _validated(_with_nulls_resolved(tree))
+    for key, path in settings.user_files().items():
+        if not Path(path).exists():
+            raise ThreadlabError(f"{key} names {path}, which does not exist.")
+    return settings
+
+
+def _laid_over(defaults: Tree, local: Any, source: str) -> Tree:
+    if not isinstance(local, dict):
+        raise ThreadlabError(f"{source} must hold parameters, such as `splits: {{folds: 10}}`.")
+    if defaults.keys() <= local.keys():
+        # A whole copy of the file that leaves out a named model or candidate means to.
+        for key in NAMED_LISTS:
+            if _lookup(local, key):
+                defaults = _without(defaults, key)
+    local = _migrated(local, source)
+    for scale, overrides in _lookup(local, "scales").items():
+        local["scales"][scale] = _migrated(overrides or {}, f"{source}, scales.{scale}")
+    merged: Tree = _merged(defaults, local)
+    return merged
+
+
+def _migrated(tree: Any, source: str) -> Any:
+    """`tree` with each retired key moved to its successor, or dropped, with a remark."""
+    for old, new in RETIRED.items():
+        section, _, name = old.rpartition(".")
+        if name in (found := _lookup(tree, section)):
+            tree = _without(tree, old)
+            if new:
+                tree = _merged(_nested(new, found[name]), tree)
+            fate = f"is now {new}, and is read as that" if new else "is retired, and is not read"
+            log.warning(f"{source}: {old} {fate}.")
+    return tree
+
+
+def _with_nulls_resolved(tree: Tree) -> Any:
+    for key in NAMED_LISTS:
+        for name, value in _lookup(tree, key).items():
+            if value is None:
+                tree = _without(tree, f"{key}.{name}")
+    if _lookup(tree, "derailment").get("tests", ...) is None:
+        pinned = [dataset.name for dataset in pinned_datasets("derailment")]
+        return _merged(tree, _nested("derailment.tests", pinned))
+    return tree
+
+
+def _validated(tree: Any) -> Settings:
+    try:
+        return Settings.model_validate(tree)
+    except ValidationError as error:
+        faults = (
+            f"  {'.'.join(map(str, fault['loc'])) or 'parameters'}: "
+            + ("no such parameter" if fault["type"] == "extra_forbidden" else fault["msg"])
+            for fault in error.errors()
+        )
+        raise ThreadlabError("\n".join(["The parameters are not valid:", *faults])) from None
+
+
+def _parse(content: bytes, source: str) -> Any:
+    try:
+        return yaml.safe_load(content)
+    except yaml.YAMLError as error:
+        raise ThreadlabError(f"{source} is not valid YAML: {error}") from None
+
+
+def _lookup(tree: Any, key: str) -> Tree:
+    """The section at a dotted key, or an empty one."""
+    for part in filter(None, key.split(".")):
+        tree = tree.get(part) if isinstance(tree, dict) else None
+    return tree if isinstance(tree, dict) else {}
+
+
+def _nested(key: str, value: Any) -> Any:
+    for part in reversed(key.split(".")):
+        value = {part: value}
+    return value
+
+
+def _without(tree: Tree, key: str) -> Tree:
+    """A copy without a dotted key. YAML's aliases share nodes, so none is changed in place."""
+    first, _, rest = key.partition(".")
+    if rest and first in tree:
+        return tree | {first: _without(tree[first], rest)}
+    return {name: value for name, value in tree.items() if name != key}
+
+
+def _merged(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merged(base.get(key), value) for key, value in changes.items()}

@@ -1,0 +1,109 @@
+"""Every model of a run, gathered from the three studies and from the user's own entries."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from threadlab.core.calls import Call
+from threadlab.corpora.entries import STUDIES, Dataset
+from threadlab.errors import ThreadlabError
+from threadlab.registry import agreement, derailment, summarization
+from threadlab.registry.corpora import Corpora
+from threadlab.registry.entries import ROLES, Model, Resources, Role
+from threadlab.registry.settings import Settings
+
+ENTRIES = {"summarization": summarization, "derailment": derailment, "agreement": agreement}
+
+
+@dataclass(frozen=True)
+class Part:
+    """The models that one job trains on one data set."""
+
+    dataset: Dataset
+    name: str
+    rule: str
+    protocol: Call
+    models: list[Model]
+
+
+def users_fit(study: str) -> str:
+    """The import string of the function that makes a model of a user's `predict`."""
+    return f"{study}.models.user:fit"
+
+
+class Registry:
+    """The corpora and the models of a run with some settings."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.corpora = settings, Corpora(settings)
+
+    def items(self, dataset: Dataset) -> Call:
+        """The call that makes a data set's table of items from validated tables."""
+        make: Call = ENTRIES[dataset.study].items(self.settings, dataset)
+        return make
+
+    def protocol(self, dataset: Dataset) -> Call:
+        """The call that makes the study's protocol for a data set."""
+        make: Call = ENTRIES[dataset.study].protocol(self.settings, dataset)
+        return make
+
+    def _users_models(self, dataset: Dataset) -> Iterator[Model]:
+        for name, entry in self.settings.own.models.items():
+            if entry.study == dataset.study and dataset.three_way:
+                yield Model(
+                    name,
+                    f"The function predict in {entry.file}",
+                    "user",
+                    Call(users_fit(entry.study), needs={"predict": Path(entry.file)}),
+                    resources=Resources(4000, 60, gpu=True),
+                    rule=f"own_{entry.study}_model",
+                    part=f"own_{name}",
+                )
+
+    def models(self, dataset: Dataset) -> list[Model]:
+        """The entry of each model that is trained on a data set, with its rule and part named."""
+        built_in = ENTRIES[dataset.study].models(self.settings, self.corpora, dataset)
+        models = [*built_in, *self._users_models(dataset)] if dataset.trains else []
+        for (_, name), count in Counter((m.experiment, m.name) for m in models).items():
+            if count > 1:
+                raise ThreadlabError(
+                    f"Two {dataset.study} models are named {name}: a built-in model has this "
+                    "name, or one in agreement.models. Choose another."
+                )
+        ruled = (replace(m, rule=m.rule or f"{dataset.study}_{m.name}") for m in models)
+        return [replace(model, part=model.part or model.rule) for model in ruled]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Every job that makes predictions."""
+        found: dict[tuple[str, str], Part] = {}
+        for dataset in (d for study in STUDIES for d in self.corpora.in_run(study)):
+            for model in self.models(dataset):
+                protocol = model.protocol or self.protocol(dataset)
+                new = Part(dataset, model.part, model.rule, protocol, [])
+                part = found.setdefault((dataset.name, model.part), new)
+                if (part.rule, part.protocol) != (model.rule, protocol):
+                    raise ThreadlabError(
+                        f"{model.name} cannot share the job {part.name}, which has another rule "
+                        "or protocol: give its entry a rule or a part of its own."
+                    )
+                part.models.append(model)
+        return list(found.values())
+
+    def parts_on(self, *datasets: Dataset) -> list[Part]:
+        return [part for dataset in datasets for part in self.parts if part.dataset == dataset]
+
+    def main_models(self, study: str) -> list[Model]:
+        """One entry for each model of a study's main comparison, in the order of its tables."""
+        found: dict[str, Model] = {}
+        for dataset in self.corpora.in_run(study):
+            for model in self.models(dataset):
+                if model.experiment == "main":
+                    found.setdefault(model.name, model)
+        return sorted(found.values(), key=lambda model: ROLES.index(model.role))
+
+    def roles(self, study: str) -> dict[str, Role]:
+        """The role of each of `main_models`, by name."""
+        return {model.name: model.role for model in self.main_models(study)}

@@ -1,0 +1,214 @@
+"""The entries of the summarization study: its items, its protocol and its models."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from threadlab.core.calls import Call
+from threadlab.corpora.entries import Dataset
+from threadlab.registry import files
+from threadlab.registry.corpora import Corpora
+from threadlab.registry.entries import Model, Resources, Role, candidate_models
+from threadlab.registry.settings import Settings
+from threadlab.summarization.settings import CONTEXT, VECTOR_KINDS
+
+NETWORKS = {  # Name: its title, whether it has a convolution, and whether it reads the features.
+    "bilstm": ("A BiLSTM", False, False),
+    "cnn_bilstm": ("A convolution and a BiLSTM", True, False),
+    "bilstm_features": ("A BiLSTM with the features", False, True),
+    "cnn_bilstm_features": ("A convolution and a BiLSTM with the features", True, True),
+}
+
+
+def items(settings: Settings, dataset: Dataset) -> Call:
+    return Call("summarization.items:make", needs={"tables": files.tables(dataset.corpus)})
+
+
+def protocol(settings: Settings, dataset: Dataset) -> Call:
+    options = {"dataset": dataset.name, "splits": settings.splits}
+    return Call("summarization.protocol:Summarization", options, {"items": files.items(dataset)})
+
+
+def models(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[Model]:
+    """Every model on one data set. Those of `main` come in the order of the paper's tables."""
+    study = settings.summarization
+    threshold = study.rankers.lexrank_threshold
+    yield _untrained("majority", "The commoner label", "trivial")
+    yield replace(
+        _untrained("random", "A random order", "trivial"), seeds=study.rankers.random_seeds
+    )
+    yield _untrained("lead", "The first sentences", "trivial")
+    yield _untrained("longest", "The longest sentences", "trivial")
+    yield _untrained("sumbasic", "SumBasic", "replicated")
+    yield _untrained("klsum", "KL-Sum", "replicated")
+    yield _untrained("lexrank", "LexRank", "replicated", threshold=threshold)
+    features = _svm(settings, study.features, [dataset])
+    yield Model("svm_features", "An SVM on the features", "replicated", features, rule="svm")
+    for kind in VECTOR_KINDS:
+        yield from _on_word_vectors(settings, dataset, kind)
+    title = "The trained model that validates best in each fold"
+    yield Model("selected", title, "replicated", None, rule="extracts")
+    yield from _candidates(settings, corpora, dataset)
+    yield from _sentiment(settings)
+    if not corpora.is_own(dataset):
+        yield from _ablation(settings, dataset)
+        yield from _transfer(settings, corpora, dataset)
+    if "linking" in dataset.experiments:
+        yield from _linking(settings, dataset)
+
+
+def word_vectors(settings: Settings, kind: str) -> str:
+    """The file of word2vec or GloVe vectors: cut from the user's file, or else fitted."""
+    how = "pretrained" if getattr(settings.summarization.vectors, kind) else "fitted"
+    return f"summarization/{how}/{kind}.npz"
+
+
+def _untrained(name: str, title: str, role: Role, **options: Any) -> Model:
+    fit = Call(f"summarization.models.untrained:{name}", options)
+    return Model(name, title, role, fit, rule="rankers")
+
+
+def _svm(
+    settings: Settings,
+    groups: Sequence[str],
+    datasets: list[Dataset],
+    kind: str | None = None,
+    features: str = "features",
+) -> Call:
+    needs = {
+        "features": [files.of(dataset, f"{features}.parquet") for dataset in datasets],
+        "vectors": kind and word_vectors(settings, kind),
+    }
+    options = {"groups": list(groups), "settings": settings.summarization.svm}
+    return Call("summarization.models.svm:fit", options, needs)
+
+
+def _on_word_vectors(settings: Settings, dataset: Dataset, kind: str) -> Iterator[Model]:
+    study = settings.summarization
+    suffix, on = "" if kind == "word2vec" else f"_{kind}", f", on {VECTOR_KINDS[kind]} vectors"
+    svm = _svm(settings, ["vectors"], [dataset], kind)
+    yield Model(f"svm_embeddings{suffix}", f"An SVM{on}", "replicated", svm, rule="svm")
+    needs = {
+        "features": files.of(dataset, "features.parquet"),
+        "vectors": word_vectors(settings, kind),
+    }
+    for name, (title, convolution, reads_features) in NETWORKS.items():
+        groups = study.features if reads_features else []
+        options = {"convolution": convolution, "groups": groups, "settings": study.networks}
+        yield Model(
+            name + suffix,
+            title + on,
+            "replicated",
+            Call("summarization.models.neural:fit", options, needs),
+            study.networks.seeds,
+            Resources(1500, 20, gpu=True),
+            rule="networks",
+            part=kind,
+        )
+
+
+def _candidates(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[Model]:
+    beyond = settings.beyond
+    options = {
+        "forest": beyond.summarization.forest,
+        "encoder": beyond.encoder,
+        "stacking": beyond.stacking,
+    }
+    needs = {
+        "features": files.of(dataset, "features.parquet"),
+        "vectors": corpora.vectors(dataset, "sentences"),
+        "deep": corpora.vectors(dataset, "deep"),
+    }
+    fits = {
+        name: Call("summarization.beyond.improved:fit", options | {"inputs": inputs}, needs)
+        for name, inputs in beyond.summarization.candidates.items()
+    }
+    if dataset.improved:
+        yield from candidate_models(fits, "improved_summarizer", Resources(1500, 10))
+
+
+def _sentiment(settings: Settings) -> Iterator[Model]:
+    for name, by_length in (("positive_sentiment", False), ("positive_sentiment_by_length", True)):
+        yield Model(
+            name,
+            "Positive sentiment" + ", among sentences of like length" * by_length,
+            "replicated",
+            Call("summarization.experiments.sentiment:fit", {"by_length": by_length}),
+            settings.summarization.rankers.random_seeds if by_length else 1,
+            rule="rankers",
+            experiment="sentiment",
+        )
+
+
+def ablations(groups: Sequence[str]) -> dict[str, list[str]]:
+    """The groups of each ablation: each alone, added to the word vectors, and removed from all."""
+    found = {"vectors": ["vectors"], "all": list(groups)}
+    if sentence_only := [group for group in groups if group not in CONTEXT]:
+        found["sentence_only"] = sentence_only
+    for group in groups:
+        found[f"alone_{group}"] = [group]
+        found[f"added_{group}"] = ["vectors", group]
+        found[f"removed_{group}"] = [other for other in groups if other != group]
+    return found
+
+
+def _ablation(settings: Settings, dataset: Dataset) -> Iterator[Model]:
+    for experiment, features in (("ablation", "features"), ("ablation_coreference", "resolved")):
+        for name, groups in ablations(settings.summarization.features).items():
+            yield Model(
+                name,
+                f"An SVM on {', '.join(groups)}",
+                "replicated",
+                _svm(settings, groups, [dataset], "word2vec", features),
+                resources=Resources(1000, 10),
+                rule="ablation",
+                part=experiment,
+                experiment=experiment,
+            )
+
+
+def _transfer(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[Model]:
+    datasets = corpora.in_paper("summarization")
+    across = Call(
+        "summarization.experiments.transfer:Transfer",
+        {"dataset": dataset.name, "splits": settings.splits},
+        {"items": {other.name: files.items(other) for other in datasets}},
+    )
+    for name, groups in (
+        ("svm_features", settings.summarization.features),
+        ("svm_embeddings", ["vectors"]),
+        ("svm_categories", ["categories"]),
+    ):
+        yield Model(
+            name,
+            f"An SVM on {', '.join(groups)}, tested on the other corpora",
+            "replicated",
+            _svm(settings, groups, datasets, "word2vec"),
+            rule="transfer",
+            experiment="transfer",
+            protocol=across,
+        )
+
+
+def _linking(settings: Settings, dataset: Dataset) -> Iterator[Model]:
+    encoder = settings.summarization.linking_encoder
+    against_summaries = Call(
+        "summarization.experiments.linking:Linking",
+        {"dataset": dataset.name, "splits": settings.splits},
+        {"items": files.items(dataset), "tables": files.tables(dataset.corpus)},
+    )
+    for name, title, options in (
+        ("tfidf", "Similarity of words", {}),
+        ("encoder", "Similarity of an encoder's vectors", {"settings": encoder}),
+    ):
+        yield Model(
+            name,
+            title,
+            "replicated",
+            Call(f"summarization.experiments.linking:{name}", options),
+            resources=Resources(1500, 5, gpu=True),
+            encoders=(encoder,),
+            rule="linking",
+            experiment="linking",
+            protocol=against_summaries,
+        )

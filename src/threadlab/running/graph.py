@@ -1,0 +1,25 @@
+"""Which rule of the default run needs which."""
+
+import re
+import subprocess
+import sys
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from threadlab.core.places import WORKFLOW
+from threadlab.reporting.rule_graph import as_figure
+from threadlab.running.rules import make_plan
+from threadlab.running.run import Run
+
+
+def draw(figure: Path) -> None:
+    """Job: draw the rules. It plans in an empty folder, so no earlier run changes the figure."""
+    command = [sys.executable, "-m", "snakemake", "-s", str(WORKFLOW / "Snakefile"), "--rulegraph"]
+    with tempfile.TemporaryDirectory() as empty, chdir(empty):
+        dot = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+        stages = {name: rule.stage for name, rule in make_plan(Run({})).rules.items()}
+    names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
+    edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot)}
+    drawn = {(a, b) for a, b in edges if a not in (b, "rule_graph") and b != "all"}
+    figure.write_text(as_figure(drawn, stages), encoding="utf-8")

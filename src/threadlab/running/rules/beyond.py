@@ -1,0 +1,123 @@
+"""The rules that make the inputs of the `improved` models, and that answer the open questions."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from threadlab.core.calls import Call
+from threadlab.corpora.entries import STUDIES, Dataset
+from threadlab.learning.stacking.settings import PORTABLE
+from threadlab.registry import files
+from threadlab.registry.agreement import soft_labels
+from threadlab.registry.entries import Model, Resources
+from threadlab.running.rules.models import loop_call
+from threadlab.running.rules.plan import Job, Plan
+from threadlab.running.run import Run
+
+AGREEMENT_SOURCE = "iac_spans"  # The data set of the agreement model that the other studies use.
+EASE = "beyond/ease.parquet"
+
+
+class Texts(NamedTuple):
+    """Where one kind of text is found, for each data set of a study."""
+
+    study: str
+    table: Callable[[Dataset], str]
+    column: str = "text"
+    within: str = ""
+    """The file in `table`, where that is a folder."""
+
+
+TEXTS = {
+    "sentences": Texts("summarization", files.items),
+    "deep": Texts("summarization", files.items),
+    "turns": Texts("summarization", lambda d: files.tables(d.corpus), within="utterances.parquet"),
+    "comments": Texts("derailment", lambda dataset: files.of(dataset, "by_comment.parquet")),
+    "responses": Texts("agreement", files.items, "response"),
+}
+
+
+def _pools(run: Run) -> dict[str, tuple[str, dict[str, str]]]:
+    """For each job that encodes texts: their kind, and their tables by data set."""
+    tables: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for kind, texts in TEXTS.items():
+        for dataset in run.corpora.in_run(texts.study):
+            if dataset.lends or (dataset.improved and dataset.trains):
+                tables[run.corpora.pool(dataset, kind), kind][dataset.name] = texts.table(dataset)
+    return {pool: (kind, by_dataset) for (pool, kind), by_dataset in tables.items()}
+
+
+def add_rules(plan: Plan, run: Run) -> None:
+    beyond, datasets, pools = run.settings.beyond, run.corpora.datasets, _pools(run)
+    soft = soft_labels(run.settings)
+    forecasts = [dataset.name for dataset in run.corpora.in_run("derailment")]
+    comments = {"comments": "derailment/{dataset}/by_comment.parquet"}
+
+    @plan.rule("beyond", comments, logs="derailment", dataset=forecasts)
+    def by_comment(dataset: str) -> Job:
+        """Write a data set's conversations with a row per comment."""
+        entry = datasets[dataset]
+        needs = {"items": files.items(entry), "tables": files.tables(entry.corpus)}
+        return Job(Call("derailment.beyond.comments:write", needs=needs))
+
+    vectors = {"vectors": "beyond/{study}/vectors/{pool}/"}
+
+    @plan.rule("beyond", vectors, logs="{study}", priority=2, study=STUDIES, pool=pools)
+    def text_vectors(study: str, pool: str) -> Job:
+        """Compute a frozen vector for each text of some tables."""
+        kind, tables = pools[pool]
+        encoder = beyond.summarization.deep_encoder if kind == "deep" else beyond.encoder
+        options = {"column": TEXTS[kind].column, "within": TEXTS[kind].within, "encoder": encoder}
+        call = Call("text.vectors:encode", options, {"tables": tables})
+        return Job(call, Resources(2000, 30, gpu=True, threads=None), encoders=[encoder])
+
+    head = beyond.agreement.entailment
+    entailed = {"predictions": "agreement/{dataset}/entailment.parquet"}
+
+    @plan.rule("beyond", entailed, logs="agreement", priority=3, dataset=head.datasets)
+    def entailment(dataset: str) -> Job:
+        """Train an attention head over the frozen entailment model."""
+        module = "agreement.beyond.entailment"
+        protocol = replace(run.registry.protocol(datasets[dataset]), function=f"{module}:EveryPair")
+        fit = Call(f"{module}:fit", {"settings": head, "soft": soft, "stacking": beyond.stacking})
+        call = loop_call(protocol, [Model("entailment", "", "extension", fit)])
+        return Job(call, Resources(3000, 45, gpu=True, threads=None), encoders=[head.encoder])
+
+    scores = {"scores": "beyond/{study}/agreement/{pool}.parquet"}
+
+    @plan.rule("beyond", scores, logs="{study}", study=STUDIES, pool=pools)
+    def agreement_scores(study: str, pool: str) -> Job:
+        """Score another study's conversations with the agreement model."""
+        (kind, tables), source = pools[pool], datasets[AGREEMENT_SOURCE]
+        options = {
+            "within": TEXTS[kind].within,
+            "inputs": beyond.agreement.candidates[PORTABLE],
+            "soft": soft,
+            "stacking": beyond.stacking,
+            "seed": run.settings.splits.seed,
+        }
+        needs = {
+            "items": files.items(source),
+            "vectors": run.corpora.vectors(source, "responses"),
+            "tables": tables,
+            "their_vectors": f"beyond/{study}/vectors/{pool}",
+        }
+        return Job(Call("agreement.beyond.transfer:score", options, needs), Resources(2000, 10))
+
+    @plan.rule("beyond", {"threads": EASE}, logs="summarization")
+    def ease() -> Job:
+        """Find which threads hold more agreement."""
+        needs = {
+            "items": list(map(files.items, run.corpora.in_paper("summarization"))),
+            "agreement": "beyond/summarization/agreement/turns.parquet",
+        }
+        return Job(Call("summarization.beyond.ease:by_agreement", needs=needs))
+
+    extensions = [
+        files.predictions(part.dataset, part.name)
+        for part in run.registry.parts
+        if part.models[0].role == "extension" and not run.corpora.is_own(part.dataset)
+    ]
+    description = "The predictions that go beyond the studies. The papers report them."
+    plan.target("beyond", description, [*extensions, EASE])

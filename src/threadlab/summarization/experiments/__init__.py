@@ -1,0 +1,1 @@
+"""The experiments of the summarization study, other than its main comparison."""

@@ -1,0 +1,72 @@
+"""The replicated models at the gold length, the one chosen inside the folds, and their extracts."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from threadlab.learning.predictions import choose_by_validation, write_predictions
+from threadlab.summarization.experiments.quality import grams, pyramid_score, rouge
+from threadlab.summarization.protocol import as_labels
+from threadlab.summarization.selection import gold_cut
+
+
+class Judge:
+    """Scores the extracts of one corpus. A user's topic has no pyramids or summaries."""
+
+    def __init__(self, tables: Path, sentences: pd.DataFrame) -> None:
+        self.sentences = sentences
+        self.units: dict[str, list[str]] = {}
+        self.weights: dict[object, dict[str, int]] = {}
+        self.summaries = {}
+        if (tables / "units.parquet").exists():
+            expressed, units, parts = (
+                pd.read_parquet(tables / f"{name}.parquet")
+                for name in ("expressed", "units", "summaries")
+            )
+            for item, unit in zip(expressed["item"], expressed["unit"], strict=True):
+                self.units.setdefault(item, []).append(unit)
+            # Only a unit that some sentence is linked to can be covered.
+            for name, own in units[units["unit"].isin(expressed["unit"])].groupby(
+                "conversation_id"
+            ):
+                self.weights[name] = dict(zip(own["unit"], own["weight"], strict=True))
+            for name, own in parts.groupby("conversation_id"):
+                whole = own.groupby("summary")["text"].agg(" ".join)
+                self.summaries[name] = {n: [grams(text, n) for text in whole] for n in (1, 2)}
+
+    def measure(self, chosen: "pd.Series[bool]") -> Iterator[tuple[str, str, float]]:
+        """`(group, metric, value)` for each conversation's extract."""
+        for name, extract in self.sentences[chosen].groupby("conversation_id"):
+            group, text = extract["group"].iloc[0], " ".join(extract["text"])
+            yield group, "both_speakers", float(len(set(extract["speaker"])) > 1)
+            if name in self.weights:
+                units = (unit for item in extract["item"] for unit in self.units.get(item, []))
+                yield group, "pyramid", pyramid_score(units, self.weights[name])
+            for size, summaries in self.summaries.get(name, {}).items():
+                yield group, f"rouge_{size}", rouge(grams(text, size), summaries)
+
+
+def run(
+    dataset: str, tables: Path, items: Path, scored: list[Path], predictions: Path, measures: Path
+) -> None:
+    """Job: `selected` in `main`, the experiment `gold_length`, and the measures of its extracts."""
+    sentences = pd.read_parquet(items)
+    main = pd.concat(map(pd.read_parquet, scored)).query("experiment == 'main'")
+    selected = choose_by_validation(main.dropna(subset="validation")).assign(model="selected")
+    parts, extracts = [selected], [("gold", 0, sentences["important"])]
+    for _, run in pd.concat([main.query("model != 'majority'"), selected]).groupby(
+        ["model", "seed"]
+    ):
+        rows = sentences[["item"]].merge(run, validate="1:1")
+        chosen = gold_cut(sentences, rows["score"])
+        parts.append(rows.assign(experiment="gold_length", prediction=as_labels(chosen)))
+        extracts.append((rows["model"][0], rows["seed"][0], pd.Series(chosen)))
+    write_predictions(parts, "summarization", predictions)
+    judge = Judge(tables, sentences)
+    found = [
+        (model, seed, *own) for model, seed, chosen in extracts for own in judge.measure(chosen)
+    ]
+    table = pd.DataFrame(found, columns=["model", "seed", "group", "metric", "value"])
+    where = {"experiment": "extracts", "train": dataset, "test": dataset}
+    table.assign(**where).to_parquet(measures, index=False)

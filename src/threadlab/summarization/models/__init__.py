@@ -1,0 +1,1 @@
+"""The summarizers. Each has an entry in `threadlab.registry.summarization`."""

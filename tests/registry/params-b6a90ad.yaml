@@ -1,0 +1,252 @@
+# Every experimental choice, once. A scale, at the end, overrides what differs.
+# Try a change without editing this file:  ./reproduce --name RUN --set derailment.alpha=0.25
+# Each key is explained beside its type, in the settings.py of its package.
+
+data:
+  remote: ../shared/data/dvc-remote # if this folder is absent, corpora come from their origins
+  files_url: https://raw.githubusercontent.com
+  archives_url: https://github.com
+  convokit_url: https://zissou.infosci.cornell.edu/convokit/datasets
+  attempts: 4
+  pause: 1
+
+splits:
+  folds: 5
+  seed: 0
+
+liwc: null # your LIWC .dic file; null uses the open lexicon
+
+own: # docs/your-own.md walks through both
+  corpora: {} # such as {support: {study: derailment, file: my/threads.csv}}
+  models: {} # such as {bayes: {study: agreement, file: my/bayes.py}}
+
+evaluation:
+  draws: 1000
+  seed: 0
+  level: 0.95
+  tolerance: {seed_deviations: 4, interval_share: 0.5, items: 2}
+
+summarization:
+  topics: {} # such as {gun_control: my/gun_control.csv}
+  features: [readability, sentiment, position, categories, previous_categories, dialogue_acts]
+  vectors:
+    word2vec: null # your pretrained files; null fits the vectors on forum text
+    glove: null
+    fitting:
+      words: 6000000
+      vocabulary: 10000
+      dimensions: 100
+      window: 5
+      word2vec_epochs: 5
+      glove_epochs: 15
+  rankers: {lexrank_threshold: 0.1, random_seeds: 5}
+  svm:
+    regularisation: [0.003, 0.03, 0.3]
+    inner_folds: 3
+  networks:
+    seeds: 3
+    max_words: 40
+    width: 32
+    dropout: 0.3
+    training: &training
+      epochs: 8
+      patience: 2
+      batch_size: 64
+      accumulation: 1
+      learning_rate: 0.003
+      encoder_learning_rate: 0.00002
+      weight_decay: 0.01
+      precision: fp32
+  linking_encoder: &minilm
+    name: sentence-transformers/all-MiniLM-L6-v2
+    revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    layers: null
+    max_tokens: 256
+    precision: auto
+
+derailment:
+  # Add cga_wiki and cga_cmv to download and use the official corpora.
+  tests: [wiki_validation, wiki_thinned, cmv_validation, cmv_ad_hominem]
+  hierarchical:
+    encoder: &roberta
+      name: FacebookAI/roberta-base
+      revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+      layers: 6 # of 12: halves the largest cost of a CPU run
+      max_tokens: 128
+      precision: auto
+    trainable_layers: 0
+    network: &network {width: 64, layers: 2, heads: 4, input_dropout: 0.2, dropout: 0.1}
+    seeds: 5
+    training: &head {<<: *training, epochs: 10, batch_size: 32, learning_rate: 0.0005}
+  alpha: 0.5
+  threads: {wiki_trees: 700, iac: 100, comments: 8}
+  pretraining: *head
+  sweep:
+    tests: [wiki_validation, wiki_thinned, cga_wiki]
+    alphas: [0, 0.25, 0.5, 0.75, 1]
+  tuned:
+    tests: [wiki_validation]
+    layers: 1
+    seeds: 1
+    training: {<<: *head, epochs: 2, batch_size: 16, learning_rate: 0.0001, encoder_learning_rate: 0.00005, precision: auto}
+  truncation:
+    tests: [wiki_validation]
+    max_tokens: 80
+  concatenation:
+    encoder: *minilm
+    trainable_layers: 0
+    network: {<<: *network, layers: 0}
+    seeds: 5
+    training: *head
+  craft:
+    network: {vocabulary: 5000, max_tokens: 80, width: 64, dropout: 0.2}
+    pretraining: {<<: *training, epochs: 3, batch_size: 8, learning_rate: 0.005}
+    seeds: 2
+    training: {<<: *training, epochs: 6, batch_size: 32}
+  baselines:
+    regularisation: [0.01, 0.1, 1, 10]
+    prompt_types: 6
+    random_seeds: 5
+
+agreement:
+  abcd: null # the folder of the full ABCD corpus
+  neutral_band: 1
+  similarity: {dimensions: 100, threshold: 0.66}
+  classifier: {regularisation: 0.3, min_pairs: 5}
+  models:
+    ngram: [lexical/ngram, lexical/opening]
+    response: [lexical/ngram, lexical/opening, lexical/tag, categories, style]
+    structure: [structure]
+    accommodation: [accommodation]
+    structure_accommodation: [structure, accommodation]
+    all: &all [structure, lexical, style, categories, opinion, similarity, accommodation]
+  selectable: *all
+  sensitivity_models: [response, structure, structure_accommodation, all]
+  curves:
+    groups: *all
+    shares: [0.05, 0.1, 0.25, 0.5, 1]
+    seeds: 3
+  random_seeds: 3
+
+beyond: # docs/beyond.md explains the inputs
+  encoder: {<<: *minilm, max_tokens: 48}
+  stacking: {inner_folds: 4, penalties: [0.3, 1.5, 6, 25, 100], min_rows: 3, combiner_penalty: 10}
+  summarization:
+    candidates:
+      discourse: [discourse]
+      vectors: [discourse, vectors]
+      words: [discourse, vectors, words]
+      portable: [discourse, vectors, words, neighbours]
+      linguistic: [discourse, vectors, words, neighbours, linguistic]
+      deep: [discourse, vectors, words, neighbours, deep]
+      trees: [discourse, vectors, words, neighbours, deep, trees]
+    targets: {argument_dialogues: 0.74, bc3: 0.87}
+    exported: argument_dialogues
+    deep_encoder: *roberta
+    forest: {trees: 200, min_leaf: 5, input_share: 0.33}
+  derailment:
+    candidates:
+      lexical: [words, cues]
+      portable: [words, cues, vectors, elsewhere]
+      ensemble: [words, cues, vectors, comments, joined]
+      across_corpora: [words, cues, vectors, comments, joined, elsewhere]
+      with_agreement: [words, cues, vectors, comments, joined, agreement]
+      with_speakers: [words, cues, vectors, comments, joined, speakers]
+      with_replies: [words, cues, vectors, comments, joined, replies]
+      everything: [words, cues, vectors, comments, joined, elsewhere, agreement]
+      everything_and_speakers: [words, cues, vectors, comments, joined, elsewhere, agreement, speakers]
+    targets: {wiki_validation: 0.65, cmv_validation: 0.62, cmv_ad_hominem: 0.83}
+    exported: cmv_validation
+  agreement:
+    candidates:
+      lexical: [words, opening, form]
+      portable: [words, opening, form, vectors]
+      in_thread: [words, opening, form, vectors, thread, speakers]
+      across_corpora: [words, opening, form, vectors, thread, speakers, elsewhere]
+      entailment: [words, opening, form, vectors, thread, speakers, entailment]
+      everything: [words, opening, form, vectors, thread, speakers, entailment, elsewhere]
+    targets: {iac_spans: 0.58}
+    exported: iac_spans
+    entailment:
+      encoder:
+        name: cross-encoder/nli-MiniLM2-L6-H768
+        revision: b95119ce93d3e065de6214e38cd4a97b0f2f2c6d
+        layers: 4 # of 6: the top two serve entailment alone
+        max_tokens: 50
+        precision: auto
+      quote_tokens: 22
+      width: 64
+      dropout: 0.3
+      training: {<<: *training, epochs: 4, patience: 1, batch_size: 32, learning_rate: 0.0005, weight_decay: 0.1}
+      datasets: [iac_spans]
+    softness: 1
+    scarce: 0.1
+    correction: 0.75
+
+scales:
+  cpu: {}
+
+  sample:
+    splits: {folds: 3}
+    evaluation: {draws: 200}
+    summarization:
+      vectors:
+        fitting: {dimensions: 16, word2vec_epochs: 2, glove_epochs: 5}
+      svm: {regularisation: [0.03, 0.3], inner_folds: 2}
+      networks:
+        seeds: 2
+        width: 8
+        training: &brief {epochs: 2, learning_rate: 0.01}
+      linking_encoder: &tiny
+        {name: results/shared/sample_encoder, revision: null, layers: null, max_tokens: 48}
+    derailment:
+      hierarchical: &small
+        encoder: *tiny
+        network: {width: 16}
+        seeds: 2
+        training: *brief
+      pretraining: *brief
+      sweep: {tests: [wiki_validation], alphas: [0, 0.5, 1]}
+      truncation: {max_tokens: 12}
+      concatenation: *small
+      craft:
+        network: {width: 8}
+        pretraining: *brief
+        seeds: 1
+        training: *brief
+    agreement:
+      similarity: {dimensions: 16}
+      curves: {shares: [0.1, 0.5, 1], seeds: 2}
+    beyond:
+      encoder: *tiny
+      stacking: {inner_folds: 2, penalties: [1, 10]}
+      summarization: {deep_encoder: *tiny, forest: {trees: 10}}
+      agreement:
+        entailment: {encoder: *tiny, width: 8, training: *brief}
+        scarce: 0.3
+
+  paper:
+    summarization:
+      networks: {seeds: 5}
+    derailment:
+      tests: [cga_wiki, cga_cmv]
+      hierarchical:
+        encoder: {layers: null, max_tokens: 256}
+        trainable_layers: 12
+        network: {width: 256}
+        # Two conversations pass at a time, in bf16 where the card has it, to fit 16 GiB.
+        training: &tuning {epochs: 4, batch_size: 16, accumulation: 8, learning_rate: 0.0001, precision: auto}
+      pretraining: {<<: *tuning, epochs: 2}
+      tuned: {tests: []}
+      truncation: {tests: [cga_wiki, cga_cmv]}
+      concatenation:
+        encoder: {<<: *roberta, layers: null, max_tokens: 512}
+        trainable_layers: 12
+        training: {<<: *tuning, accumulation: 2}
+      craft:
+        network: {vocabulary: 20000, width: 256}
+        pretraining: {epochs: 10, learning_rate: 0.001}
+        seeds: 5
+        training: {epochs: 15, learning_rate: 0.0005}
+    beyond:
+      derailment: {exported: cga_cmv}
