@@ -27,7 +27,7 @@ SAME_TEST = ["item", "group", "fold", "label"]
 
 
 def _settings_of(folder: Path, study: str) -> tuple[Settings, bool]:
-    """Settings that give the folds and labels of stored predictions, and if those are a sample's."""
+    """The settings behind some stored predictions' folds, and whether they are the sample's."""
     if not (folder / f"{study}.parquet").exists():
         raise ThreadlabError(f"{folder} holds no predictions of {study}: finish that run first.")
     record = json.loads((folder / study / "run.json").read_bytes())

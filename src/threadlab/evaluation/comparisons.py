@@ -1,7 +1,7 @@
 """Paired tests of two scores, and Holm's correction."""
 
 from collections.abc import Sequence
-from statistics import NormalDist
+from math import erfc, sqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -34,7 +34,7 @@ def compare(
     difference, draws = left.value - right.value, left.draws - right.draws
     error = max(float(np.nanstd(draws)), 1e-12)
     lead = {"above": difference, "below": -difference, "about": margin - abs(difference)}[relation]
-    p_for, p_against = (min(1.0, 2 * NormalDist().cdf(sign * lead / error)) for sign in (-1, 1))
+    p_for, p_against = (min(1.0, erfc(sign * lead / error / sqrt(2))) for sign in (1, -1))
     return Outcome(left.value, right.value, *interval(draws, level), p_for, p_against)
 
 

@@ -8,7 +8,7 @@ from threadlab.corpora.entries import STUDIES, Corpus
 from threadlab.registry.parameters import load_settings
 from threadlab.registry.studies import Registry
 
-NARROWEST = 30
+NARROWEST = 100  # Characters in a line, however narrow the terminal.
 
 
 def model_rows(registry: Registry) -> Iterator[list[str]]:
@@ -44,19 +44,19 @@ def as_markdown(rows: list[list[str]]) -> str:
 
 
 def as_columns(rows: list[list[str]]) -> str:
-    """Aligned columns. The last one wraps, and on a narrow terminal it goes below the others."""
-    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)][:-1]
-    terminal = shutil.get_terminal_size().columns
-    beside = terminal - sum(widths) >= NARROWEST
-    indent = " " * (sum(widths) if beside else 4)
-    lines = []
-    for *cells, last in rows if beside else rows[1:]:
-        start = "".join(map(str.ljust, cells, widths))
-        text = textwrap.fill(last, terminal, initial_indent=indent, subsequent_indent=indent)
-        lines.append(start + text.lstrip() if beside else f"{start.rstrip()}\n{text}")
-    return "\n".join(
-        lines if beside else ["".join(map(str.ljust, rows[0], widths)).rstrip(), *lines]
-    )
+    """Aligned columns under a heading for each study. The last column wraps."""
+    header, *body = rows
+    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)][1:-1]
+    room = max(shutil.get_terminal_size().columns, NARROWEST)
+    blocks = []
+    for study in STUDIES:
+        lines = [study]
+        for _, *cells, last in [header, *(row for row in body if row[0] == study)]:
+            start = "  " + "".join(map(str.ljust, cells, widths))
+            indent = " " * len(start)
+            lines += textwrap.TextWrapper(room, start, indent, break_on_hyphens=False).wrap(last)
+        blocks.append("\n".join(lines))
+    return "\n\n".join(blocks)
 
 
 def print_list(what: str, markdown: bool) -> int:

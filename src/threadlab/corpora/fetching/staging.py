@@ -42,7 +42,7 @@ class Staging:
         environment = os.environ | {"DVC_SITE_CACHE_DIR": str(self.project / ".dvc/site")}
         command = [sys.executable, "-m", "dvc", *arguments]
         return not subprocess.run(
-            command, cwd=self.project, env=environment, check=check
+            command, cwd=self.project, env=environment, check=check, stdout=subprocess.DEVNULL
         ).returncode
 
     def pull(self, pin: dict[str, Any], remote: str) -> bool:
