@@ -6,9 +6,12 @@ from urllib.parse import unquote
 
 import pytest
 from hypothesis import settings as hypothesis_settings
+from in_process import Sample
 
+from threadlab.core.calls import Call
+from threadlab.corpora.catalogue import CORPORA
 from threadlab.corpora.validation import write_tables
-from threadlab.registry.settings import load_settings
+from threadlab.registry.parameters import load_settings
 from threadlab.sample import layouts
 
 ROOT = Path(__file__).parents[1]
@@ -22,7 +25,7 @@ hypothesis_settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
+def separate_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("THREADLAB_CACHE", str(tmp_path / "cache"))
 
 
@@ -34,7 +37,7 @@ def root():
 @pytest.fixture(scope="session")
 def params():
     """The settings of the sample scale."""
-    return load_settings(ROOT / "params.yaml", "sample")
+    return load_settings("sample")
 
 
 @pytest.fixture(scope="session")
@@ -44,7 +47,7 @@ def raw(tmp_path_factory):
 
     def written(corpus):
         if not (folder / corpus).exists():
-            layouts.write(corpus, folder / corpus)
+            layouts.write(corpus, Call(CORPORA[corpus].sample), folder / corpus)
         return folder / corpus
 
     return written
@@ -57,11 +60,22 @@ def tables(raw, tmp_path_factory):
 
     def validated(corpus):
         if not (folder / corpus).exists():
-            reader = "cga" if corpus in ("cga_wiki", "cga_cmv") else corpus
-            write_tables(reader, raw(corpus), folder / corpus)
+            write_tables(CORPORA[corpus].reader, raw(corpus), folder / corpus)
         return folder / corpus
 
     return validated
+
+
+@pytest.fixture(scope="session")
+def sample_root(tmp_path_factory):
+    return tmp_path_factory.mktemp("sample")
+
+
+@pytest.fixture
+def sample(sample_root, monkeypatch):
+    """The sample run, made in this process as far as tests ask for it. Change none of its files."""
+    monkeypatch.chdir(sample_root)
+    return Sample()
 
 
 @pytest.fixture(scope="session")

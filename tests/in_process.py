@@ -1,12 +1,23 @@
 """Runs a plan's jobs in this process, which spares each the start of an interpreter."""
 
+import json
 import re
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
 from threadlab.core.calls import Call
+from threadlab.corpora.entries import STUDIES
 from threadlab.running.directives import context, request
+from threadlab.running.rules import make_plan
+from threadlab.running.rules.plan import encoder_files
+from threadlab.running.run import Run
+
+BAYES = json.dumps(str(Path(__file__).parents[1] / "examples/bayes.py"))
+SAMPLE = {
+    "scale": "sample",
+    "set": [f"own.models.bayes_{study}={{study: {study}, file: {BAYES}}}" for study in STUDIES],
+}
 
 
 def find_job(plan, path):
@@ -52,3 +63,22 @@ def make(plan, *files):
                 folder.mkdir(parents=True, exist_ok=True)
             bound(plan, job, outputs, scratch)()
     return [Path(path).resolve() for path in paths]
+
+
+class Sample:
+    """The sample run in the working folder. Each file is made when it is first asked for."""
+
+    def __init__(self):
+        self.plan = make_plan(Run(SAMPLE))
+        self.registry, self.folder = self.plan.run.registry, self.plan.run.folder.resolve()
+
+    def make(self, *files):
+        return make(self.plan, *files)
+
+    def bind(self, call, encoders=()):
+        """The function of a call with its arguments, once the files that it needs are made."""
+        self.make(*call.files(), *map(encoder_files, encoders))
+        return call.within(self.folder).bind()
+
+    def protocol(self, dataset):
+        return self.bind(self.registry.protocol(self.registry.corpora.datasets[dataset]))()

@@ -3,19 +3,17 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 
-from threadlab.agreement import pairs
-from threadlab.agreement.models.baselines import baselines
-from threadlab.agreement.models.classifier import Trainer, select_groups
+from threadlab.agreement import items as pairs
 from threadlab.agreement.descriptions import printable
-from threadlab.agreement.models.examples import Examples, load_examples
-from threadlab.agreement.extraction import extract
 from threadlab.agreement.features import Lexical
+from threadlab.agreement.models.classifier import Trainer
+from threadlab.agreement.models.examples import Examples, load_examples
+from threadlab.agreement.models.logistic import select_groups
 from threadlab.agreement.scaling import families
-from threadlab.agreement.experiments.sensitivity import labellings
-from threadlab.agreement.protocol import ACROSS, sides
 from threadlab.corpora.posts import side_table
 from threadlab.corpora.schemas import utterance_table
-from threadlab.text.latent import LatentSpace
+from threadlab.learning.loop import Trial, cross_fit
+from threadlab.learning.model import ACROSS, Fold
 
 # Post, parent, author, side.
 THREAD = [
@@ -64,63 +62,59 @@ def test_ratings_and_their_majority():
     assert list(pairs.unrated_none(UTTERANCES, ratings)["item"]) == ["d:0>1", "d:0>6"]
 
 
-@pytest.fixture(scope="module")
-def datasets(tables, params, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("agreement")
-    corpora = {"iac": "iac", "iac_spans": "iac", "iac_unrated": "iac", "awtp": "awtp_pairs"}
-    LatentSpace().save(folder / "space.npz")
-    for name, corpus in corpora.items():
-        (own := folder / name).mkdir()
-        pairs.label(name, tables(corpus), 1, params.splits, own / "pairs.parquet")
-        extract(own / "pairs.parquet", folder / "space.npz", 0.66, own / "features.npz")
-    return load_examples(
-        *([folder / name / file for name in corpora] for file in ("pairs.parquet", "features.npz"))
-    )
+def entry(sample, experiment, name):
+    """A model that is trained on iac, and its protocol."""
+    models = sample.registry.models(sample.registry.corpora.datasets["iac"])
+    [model] = (m for m in models if (m.experiment, m.name) == (experiment, name))
+    return model, sample.bind(model.protocol)()
 
 
-def test_no_discussion_or_shared_text_trains_its_own_test(datasets, tmp_path):
-    copied = datasets["iac"].pairs["item"][0]
-    pd.DataFrame({"dataset": ["iac"], "item": copied}).to_parquet(tmp_path / "shared.parquet")
-    *within, across = sides("iac", datasets, tmp_path / "shared.parquet")
-    for side in within:
-        for test in side.tests.values():
-            assert set(side.train.pairs["group"]).isdisjoint(test.pairs["group"])
-    assert sum(len(side.tests["iac_spans"]) for side in within) == len(datasets["iac_spans"])
-    assert (across.fold, list(across.tests)) == (ACROSS, ["awtp"])
-    assert set(datasets["iac"].pairs["item"]) - set(across.train.pairs["item"]) == {copied}
+def test_no_discussion_or_shared_text_trains_its_own_test(sample, tmp_path):
+    _, protocol = entry(sample, "main", "all")
+    items, protocol.shared = protocol.items, tmp_path / "shared.parquet"
+    copied = items["item"][0]
+    pd.DataFrame({"dataset": ["iac"], "item": copied}).to_parquet(protocol.shared)
+    *within, across = protocol.folds()
+    for fold in within:
+        assert set(items["group"][fold.train]).isdisjoint(items["group"][fold.test])
+    tested = np.concatenate([fold.test for fold in within])
+    assert sorted(tested) == list(np.flatnonzero(items["dataset"].isin(["iac", "iac_spans"])))
+    assert (across.number, set(items["dataset"][across.test])) == (ACROSS, {"awtp", "createdebate"})
+    assert set(items.query("dataset == 'iac'")["item"]) - set(items["item"][across.train]) == {
+        copied
+    }
 
 
-def test_the_experiments_see_what_the_transformers_see(datasets, params):
-    train, test = datasets["iac"], datasets["awtp"]
-    trainer = Trainer(train, params.agreement.classifier)
-    transformer = Lexical(params.agreement.classifier.min_pairs).fit(train.pairs)
-    stored = trainer.scale(test)[:, trainer.columns(["lexical"])]
+def test_the_experiments_see_what_the_transformers_see(sample, params):
+    model, protocol = entry(sample, "main", "all")
+    items, features = protocol.items, sample.bind(model.fit).keywords["features"]
+    train, test = (np.flatnonzero(items["dataset"] == name) for name in ("iac", "awtp"))
+    trainer = Trainer(load_examples(items, features, "iac"), train, params.agreement.classifier)
+    transformer = Lexical(params.agreement.classifier.min_pairs).fit(items.iloc[train])
     np.testing.assert_allclose(
-        stored.toarray(), transformer.transform(test.pairs).toarray(), atol=1e-6
+        trainer.features(["lexical"], test).toarray(),
+        transformer.transform(items.iloc[test]).toarray(),
+        atol=1e-6,
     )
 
 
 def test_a_feature_of_any_data_set_that_is_trained_on_has_a_column(tmp_path):
-    files = {"pairs.parquet": [], "features.npz": []}
-    for name, own in (("a", "g/f/x\ng/f/y"), ("b", "g/f/z\ng/f/x")):
-        (folder := tmp_path / name).mkdir()
-        pd.DataFrame({"item": [name]}).to_parquet(folder / "pairs.parquet")
-        names = np.frombuffer(own.encode(), np.uint8)
-        np.savez(folder / "features.npz", names=names, data=[1, 2], indices=[0, 1], indptr=[0, 2])
-        for file, paths in files.items():
-            paths.append(folder / file)
-    assert load_examples(*files.values())["b"].counts.toarray().tolist() == [[2, 0]]
-    assert load_examples(*files.values(), trained=2)["b"].counts.toarray().tolist() == [[2, 0, 1]]
+    features = {"a": tmp_path / "a.npz", "b": tmp_path / "b.npz"}
+    for file, listed in zip(features.values(), ("g/f/x\ng/f/y", "g/f/z\ng/f/x"), strict=True):
+        names = np.frombuffer(listed.encode(), np.uint8)
+        np.savez(file, names=names, data=[1, 2], indices=[0, 1], indptr=[0, 2])
+    for datasets, expected in ((["a", "b"], [2, 0]), (["a", "a"], [2, 0, 1])):
+        table = pd.DataFrame({"dataset": datasets, "source": ["a", "b"], "row": 0})
+        assert load_examples(table, features, "a").counts.toarray()[1].tolist() == expected
 
 
-def test_the_other_labellings_of_none(datasets, params):
-    rated, unrated = datasets["iac"], datasets["iac_unrated"]
-    added, ruled = labellings(rated, unrated).values()
-    assert list(added.pairs["label"]) == [*rated.pairs["label"], *["none"] * len(unrated)]
-    assert (ruled.pairs["label"] == "none").equals(pairs.by_rule_none(ruled.pairs))
-    guesses = pd.concat(baselines(ruled, ruled, params.agreement.classifier, 1, 0)).query(
-        "model == 'none_rule'"
-    )
+def test_the_other_labellings_of_none(sample, tmp_path):
+    rated, unrated = (sample.protocol(name).items for name in ("iac", "iac_unrated"))
+    added = entry(sample, "none_added", "none_rule")[1].items
+    assert list(added["label"]) == [*rated["label"], *["none"] * len(unrated)]
+    model, ruled = entry(sample, "none_by_rule", "none_rule")
+    assert (ruled.items["label"] == "none").equals(pairs.by_rule_none(ruled.items))
+    guesses = cross_fit(ruled, [Trial("none_rule", sample.bind(model.fit))], tmp_path).decisions
     assert (guesses["prediction"] == "none").equals(guesses["label"] == "none")
 
 
@@ -139,19 +133,17 @@ def synthetic(labels, **columns):
 def test_training_weighs_a_rare_class_like_a_common_one(params):
     # The cue marks all 20 agreements and 40 of 180 others: a minority, but telling.
     train = synthetic(["agree"] * 20 + ["none"] * 180, style=np.arange(200) < 60)
-    trainer = Trainer(train, params.agreement.classifier)
-    assert list(trainer.predict(["style"], trainer.scaled[[0, 199]])["prediction"]) == [
-        "agree",
-        "none",
-    ]
+    trainer = Trainer(train, np.arange(200), params.agreement.classifier)
+    assert list(trainer.chances(["style"], np.array([0, 199])).idxmax(axis=1)) == ["agree", "none"]
 
 
 def test_selection_keeps_the_group_that_tells(params):
     labels = np.array(["agree", "none"] * 60)
     train = synthetic(labels, style=np.random.default_rng(0).random(120), opinion=labels == "agree")
-    assert select_groups(
-        train, ["style", "opinion"], params.agreement.classifier, params.splits
-    ) == ["opinion"]
+    rows = np.arange(120)
+    fold = Fold(0, "d", rows, rows[:0], params.splits, lambda: (rows[:80], rows[80:]))
+    kept = select_groups(train, fold, ["style", "opinion"], params.agreement.classifier)
+    assert kept == ["opinion"]
 
 
 @pytest.mark.parametrize(

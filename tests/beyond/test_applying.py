@@ -12,6 +12,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from threadlab.summarization.sentences import read_sentences
 
 from threadlab import applying
 from threadlab.agreement.beyond import inputs as stances
@@ -24,7 +25,6 @@ from threadlab.core.places import MODELS
 from threadlab.learning.stacking.stored import restore, store
 from threadlab.registry.settings import STUDIES, load_settings
 from threadlab.summarization.beyond import inputs as summaries
-from threadlab.summarization.sentences import read_sentences
 
 HOSTILE = "=1+1 <script>alert(1)</script> {{ 7 * 7 }} \x1b[31m & \"q\" 'q' $x"
 ODD = pd.DataFrame(

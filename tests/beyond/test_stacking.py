@@ -13,13 +13,13 @@ from scipy.optimize import approx_fprime
 from sklearn.linear_model import LogisticRegression
 
 from threadlab.agreement.beyond import entailment
-from threadlab.agreement.experiments.correction import suspects
 from threadlab.agreement.beyond.problem import soft_labels
+from threadlab.agreement.experiments.correction import suspects
 from threadlab.derailment.beyond import inputs as comments
 from threadlab.derailment.beyond.improved import unshared
 from threadlab.derailment.beyond.problem import MEMBERS, peak_loss
-from threadlab.derailment.models.recurrent import Recurrent
 from threadlab.derailment.beyond.settings import DerailmentInput
+from threadlab.derailment.models.recurrent import Recurrent
 from threadlab.errors import ThreadlabError
 from threadlab.learning.stacking.blocks import Data, hashed
 from threadlab.learning.stacking.combiner import cross_entropy, fit_combiner
@@ -165,16 +165,19 @@ def test_the_cross_encoder_returns_the_response_given_its_quote(tiny):
     assert torch.equal(second, encoder.responses(["no " * 4], ["the bus lane"], 6)[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("study", "ran"),
+    ("study", "lacking"),
     [
-        ("summarization", {"portable", "discourse", "trees"}),
-        ("derailment", {"portable", "lexical"}),
-        ("agreement", {"portable", "in_thread"}),
+        ("summarization", set()),
+        ("derailment", {"with_speakers", "with_replies", "everything_and_speakers"}),
+        ("agreement", set()),
     ],
 )
-def test_improved_is_the_best_on_the_inner_folds_of_those_that_can_run(trained, study, ran):
-    rows = pd.read_parquet(trained.folder / f"{study}.parquet")
+def test_improved_is_the_best_on_the_inner_folds_of_those_that_can_run(
+    trained, params, study, lacking
+):
+    rows, ran = trained.predictions[study], {*getattr(params.beyond, study).candidates} - lacking
     tried, chosen = rows.query("experiment == 'beyond'"), rows.query("experiment == 'main'")
     assert set(tried["model"]) == ran
     assert set(chosen["model"]) == {"improved"}
@@ -183,6 +186,7 @@ def test_improved_is_the_best_on_the_inner_folds_of_those_that_can_run(trained, 
     assert chosen.groupby("fold")["validation"].first().equals(best)
 
 
+@pytest.mark.slow
 def test_a_stored_model_holds_no_word_and_a_foreign_file_is_refused(trained, tmp_path):
     file = trained.folder / "derailment.safetensors"
     assert "words/elsewhere" in restore(file).stack.members

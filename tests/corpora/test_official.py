@@ -6,15 +6,16 @@ from pathlib import Path
 
 import pytest
 
+from threadlab.corpora.catalogue import CORPORA
 from threadlab.corpora.fetching import official
-from threadlab.corpora.fetching.pins import CONVOKIT_NAMES, read_pins
+from threadlab.corpora.fetching.pins import read_pins
 from threadlab.corpora.validation import load
 from threadlab.errors import ThreadlabError
 from threadlab.sample.files import json_lines
 
 # Model-written conversations, saved by the convokit package itself (convokit/write.py).
 CORPUS = Path(__file__).parent / "convokit/town-talk"
-NAME = CONVOKIT_NAMES["cga_wiki"]
+NAME = CORPORA["cga_wiki"].convokit
 ADDRESS = f"/{NAME}/{NAME}.zip"
 
 
@@ -69,11 +70,11 @@ def test_the_first_download_makes_the_pin_and_later_ones_must_match(
     for damaged in (whole[:-40], packed.getvalue()[:31] + b"\xff" + packed.getvalue()[32:]):
         server.files[ADDRESS] = damaged
         with pytest.raises(ThreadlabError, match="not a whole zip"):
-            official.pull("cga_wiki", server.data, Path("stamp"))
+            official.pull("cga_wiki", NAME, server.data, Path("stamp"))
     assert not Path("cga_wiki.dvc").exists()
 
     server.files[ADDRESS] = whole
-    official.pull("cga_wiki", server.data, Path("stamp"))
+    official.pull("cga_wiki", NAME, server.data, Path("stamp"))
     pin = read_pins(Path("cga_wiki.dvc"))
     assert pin["cga_wiki"]["size"] == len(whole)
     assert len(load("cga", target)["outcomes"]) == 2
@@ -81,6 +82,6 @@ def test_the_first_download_makes_the_pin_and_later_ones_must_match(
     shutil.rmtree(target)
     server.files[ADDRESS] = zipped(raw("cga_wiki"), tmp_path).read_bytes()
     with pytest.raises(ThreadlabError, match=r"not the one that cga_wiki\.dvc pins"):
-        official.pull("cga_wiki", server.data, Path("stamp"))
+        official.pull("cga_wiki", NAME, server.data, Path("stamp"))
     assert read_pins(Path("cga_wiki.dvc")) == pin
     assert not target.exists()

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from threadlab.corpora.catalogue import CATALOGUE
 from threadlab.corpora.fetching import pull as pulling
 from threadlab.corpora.fetching.pins import read_origins, read_pins
 from threadlab.corpora.fetching.staging import Staging
 from threadlab.errors import ThreadlabError
-from threadlab.registry.settings import PINNED
 
 FILES = {"big.bin": random.Random(0).randbytes(200_000), "notes/a b,c.txt": b"A line.\r\n"}
 BIG = "/town/hall/abc/up stream/big.bin"
@@ -70,6 +70,7 @@ def test_pull_from_a_remote_needs_no_network_and_ignores_global_settings(pull, s
 @pytest.mark.parametrize(
     "damage", [b"", b"x" * 200_000, None], ids=["truncated", "corrupt", "missing"]
 )
+@pytest.mark.slow
 def test_a_damaged_remote_names_the_corpus_the_file_and_the_remedy(pull, damage):
     digest = hashlib.md5(FILES["big.bin"]).hexdigest()
     stored = Path("remote/files/md5", digest[:2], digest[2:])
@@ -159,7 +160,7 @@ def test_damage_after_a_pull_is_found_and_nothing_is_deleted(pull):
 
 def test_the_origins_cover_the_pins(root):
     pins, origins = read_pins(root / "data.dvc"), read_origins()
-    assert sorted(pins) == sorted(origins) == PINNED
+    assert sorted(pins) == sorted(origins) == sorted(c.name for c in CATALOGUE if c.pinned)
     for corpus, pin in pins.items():
         assert len(origins[corpus]) == pin["nfiles"]
         assert sum(origin.size for origin in origins[corpus]) == pin["size"]

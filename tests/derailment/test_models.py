@@ -6,13 +6,15 @@ import pytest
 import torch
 
 from threadlab.derailment.models.craft import Craft
-from threadlab.derailment.models.network import Hierarchical
 from threadlab.derailment.models.inputs import Inputs
+from threadlab.derailment.models.network import Hierarchical
 from threadlab.derailment.models.neural import train_forecaster
 from threadlab.derailment.models.objective import forecast_loss, prefix_scores
-from threadlab.derailment.protocol import Fold, separation
 from threadlab.derailment.models.structure import Trees
-from threadlab.learning.training import fit
+from threadlab.derailment.protocol import separation
+from threadlab.derailment.settings import Fitting
+from threadlab.learning.model import Fold
+from threadlab.learning.training import train
 
 KINDS = ["hierarchical", "concatenation", "tuned", "craft"]
 WORDS = "bus lane river school market square ferry park wall tram".split()
@@ -69,6 +71,13 @@ def training(params, epochs):
     return params.derailment.hierarchical.training.model_copy(update=changes)
 
 
+def fitted(params, model, inputs, derails, fit, validation, alpha, epochs):
+    """The scoring function of a model that has been trained."""
+    fold = Fold(0, "d", fit, fit[:0], params.splits, lambda: (fit, validation))
+    settings = Fitting(seeds=1, training=training(params, epochs))
+    return train_forecaster(model, inputs, derails, fold, 0, settings, alpha=alpha).score
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_one_padded_causal_pass_equals_scoring_each_prefix_alone(build, kind):
     model, inputs = build(kind, random_texts(6))
@@ -94,10 +103,7 @@ def test_a_later_comment_changes_no_earlier_score(build, kind):
 def test_each_model_can_overfit_a_tiny_set(build, params, kind, alpha):
     model, inputs = build(kind, random_texts(12))
     derails, rows = pd.Series([True, False, False] * 4), np.arange(12)
-    forecast = train_forecaster(
-        model, inputs, derails, Fold(0, rows, rows, rows), alpha, training(params, 80), 0
-    )
-    scores = forecast(rows)
+    scores = fitted(params, model, inputs, derails, rows, rows, alpha, 80)(rows)
     # A model of whole contexts answers for its last prefix only.
     assert (
         separation([own[-1:] for own in scores] if alpha is None else scores, derails.to_numpy())
@@ -112,11 +118,11 @@ def test_true_labels_are_learned_and_shuffled_ones_give_chance(build, params, ki
         [f"{'bus' if bad else 'tram'} " * 4 + own[0]]
         for own, bad in zip(random_texts(500), derails, strict=True)
     ]
-    fold, reached = Fold(0, np.arange(150), np.arange(150, 200), np.arange(200, 500)), []
+    (fit, validation, test), reached = np.split(np.arange(500), [150, 200]), []
     for labels in (derails, derails.sample(frac=1, random_state=0, ignore_index=True)):
         model, inputs = build(kind, texts)
-        forecast = train_forecaster(model, inputs, labels, fold, None, training(params, 6), 0)
-        reached.append(separation(forecast(fold.test), labels.to_numpy()[fold.test]))
+        forecast = fitted(params, model, inputs, labels, fit, validation, None, 6)
+        reached.append(separation(forecast(test), labels.to_numpy()[test]))
     assert reached[0] > 0.9
     assert reached[1] == pytest.approx(0.5, abs=0.1)
 
@@ -155,7 +161,7 @@ def test_pretraining_finds_parents_that_are_not_the_previous_comment(params):
 
 def test_craft_learns_to_generate_from_the_context(build, params):
     model, inputs = build("craft", [["bus", "lane lane"], ["river", "ferry wall"]] * 4)
-    fit(
+    train(
         model,
         inputs,
         model.generation_loss,

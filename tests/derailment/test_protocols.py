@@ -3,106 +3,92 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
 
-from threadlab.derailment import baselines
-from threadlab.derailment.items import gather_threads, prepare
+from threadlab.core.calls import Call
+from threadlab.corpora.catalogue import DATASETS
+from threadlab.derailment import items, unlabelled
 from threadlab.derailment.cues import STRATEGIES, politeness
 from threadlab.derailment.early_warning import by_comments_seen, timing
-from threadlab.derailment.plan import CORPORA
-from threadlab.derailment.protocol import folds, raise_alarms
+from threadlab.derailment.models.baselines import bag_of_words
+from threadlab.derailment.protocol import Derailment, separation
 from threadlab.derailment.respacing import respace
 from threadlab.errors import ThreadlabError
+from threadlab.learning.model import Scorer
 
 
-@pytest.mark.parametrize("test", CORPORA)
-def test_fitting_validation_and_test_share_no_group_or_text(conversations, params, test):
-    table, tested = conversations(test), []
-    for _, *parts in folds(table, params.splits):
+@pytest.mark.parametrize("name", [name for name, d in DATASETS.items() if d.study == "derailment"])
+def test_fitting_validation_and_test_share_no_group_or_text(sample, name):
+    protocol, tested = sample.protocol(name), []
+    table = protocol.items
+    for fold in protocol.folds():
         for key in ("group", "content"):
-            values = [set(table[key][rows]) for rows in parts]
+            values = [set(table[key][rows]) for rows in (fold.fit, fold.validation, fold.test)]
             assert all(values)
             assert len(set.union(*values)) == sum(map(len, values))
-        tested += list(parts[2])
+        tested += list(fold.test)
     assert sorted(tested) == list(np.flatnonzero(table["part"].isin(["test", "folds"])))
 
 
-def test_wiki_validation_trains_on_respaced_comments_of_the_train_split(conversations, tables):
-    train = conversations("wiki_validation").query("part == 'train'").set_index("item")
-    thinned = conversations("wiki_thinned").set_index("item").loc[train.index]
+def test_wiki_validation_trains_on_respaced_comments_of_the_train_split(sample):
+    train = sample.protocol("wiki_validation").items.query("part == 'train'").set_index("item")
+    thinned = sample.protocol("wiki_thinned").items.set_index("item").loc[train.index]
     assert set(thinned["part"]) == {"train"}
-    assert [list(own) for own in train["texts"]] == [
-        list(map(respace, own[1:])) for own in thinned["texts"]
+    assert [list(texts) for texts in train["texts"]] == [
+        list(map(respace, texts[1:])) for texts in thinned["texts"]
     ]
     assert respace("Don't (ever) read WIKI_LINK, Zoë!") == "don't ( ever ) read wiki _ link, zoe!"
 
 
 def test_copies_of_tested_text_are_kept_out_of_training_and_pretraining(
-    tables, conversations, params, tmp_path
+    tables, sample, params, tmp_path
 ):
     copy = shutil.copytree(tables("cga_validation"), tmp_path / "copy")
-    known = conversations("wiki_validation").query("part == 'train'").iloc[0]
+    known = sample.protocol("wiki_validation").items.query("part == 'train'").iloc[0]
     trees = pd.read_parquet(tables("wiki_trees") / "utterances.parquet")
     utterances = pd.read_parquet(copy / "utterances.parquet")
     utterances.loc[[0, 1], "text"] = [known["texts"][0], trees["text"][1].upper()]
     utterances.to_parquet(copy / "utterances.parquet")
-    prepare("wiki_validation", [tables("cga_wiki_thinned"), copy], tmp_path / "own")
-    assert known["item"] not in set(pd.read_parquet(tmp_path / "own")["item"])
+    cut = items.make([tables("cga_wiki_thinned"), copy], Call(DATASETS["wiki_validation"].cut))
+    assert known["item"] not in set(cut["item"])
     settings = params.derailment.threads.model_copy(update={"iac": 0})
-    gather_threads(tables("wiki_trees"), tables("iac"), [copy], settings, 0, tmp_path / "own")
-    kept = set(pd.read_parquet(tmp_path / "own")["item"])
+    kept = set(unlabelled.make(tables("wiki_trees"), tables("iac"), [copy], settings, 0)["item"])
     assert trees["conversation_id"][1] not in kept
     assert len(kept) > trees["conversation_id"].nunique() / 2
 
 
-@pytest.mark.parametrize("test", ["wiki_thinned", "wiki_validation"])
-def test_no_label_bears_on_its_own_threshold(conversations, params, test):
-    table = conversations(test)
-    [fold] = folds(table, params.splits)
+@pytest.mark.parametrize("name", ["wiki_thinned", "wiki_validation"])
+def test_no_label_bears_on_its_own_threshold(sample, name):
+    protocol = sample.protocol(name)
+    table, [fold] = protocol.items, protocol.folds()
     scores = np.random.default_rng(0).random(len(table)) + table["derails"].to_numpy() / 2
-
-    def alarms(table):
-        return raise_alarms(
-            test, table, fold, lambda rows: [np.array([scores[n], 0]) for n in rows], params.splits
-        )[0]
-
-    before = alarms(table)
+    scorer = Scorer(lambda rows: [np.array([scores[n], 0]) for n in rows])
+    before = protocol.decide(fold, scorer, fold.test).rows
     assert before["prediction"].eq("derails").equals(before["score"] > before["threshold"])
-    own = before.index[before["fold"] == 0]
-    table.loc[own, "derails"] = ~table["derails"][own]
-    changed = alarms(table)["threshold"] != before["threshold"]
-    assert not changed[own].any()
-    assert changed.any() == (test == "wiki_validation")
+    flipped = before.index[before["fold"] == 0]
+    table.loc[flipped, "derails"] = ~table["derails"][flipped]
+    changed = protocol.decide(fold, scorer, fold.test).rows["threshold"] != before["threshold"]
+    assert not changed[flipped].any()
+    assert changed.any() == (name == "wiki_validation")
 
 
-@pytest.mark.parametrize("model", baselines.MODELS.values())
-@pytest.mark.parametrize("test", ["cga_cmv", "wiki_thinned"])
-def test_a_baseline_scores_a_prefix_without_its_future(conversations, params, model, test):
-    table = conversations(test)
-    [fold] = folds(table, params.splits)
-
-    def scores(table):
-        return model(baselines.Prefixes(table, params.derailment.baselines), fold)(fold.test)
-
-    whole = scores(table)
-    for kept in (1, 2):
-        cut = [
-            own[:kept] if part == "test" else own
-            for own, part in zip(table["texts"], table["part"], strict=True)
-        ]
-        for full, short in zip(whole, scores(table.assign(texts=cut)), strict=True):
-            np.testing.assert_allclose(full[:kept], short)
+@given(st.lists(st.tuples(st.booleans(), st.integers(0, 5)), max_size=20))
+def test_separation_is_the_auroc_of_the_peaks(scored):
+    derails, highest = map(np.array, zip((True, 3), (False, 2), *scored, strict=True))
+    found = separation([np.array([-1, peak, -2]) for peak in highest], derails)
+    assert found == pytest.approx(roc_auc_score(derails, highest))
 
 
-def test_the_bag_of_words_learns_true_labels_and_not_shuffled_ones(conversations, params):
-    table, reached = conversations("cmv_validation"), []
+def test_the_bag_of_words_learns_true_labels_and_not_shuffled_ones(sample, params):
+    protocol, reached = sample.protocol("cmv_validation"), []
+    table, strengths = protocol.items, params.derailment.baselines.regularisation
     for derails in (table["derails"], np.random.default_rng(0).permutation(table["derails"])):
-        own = table.assign(derails=derails)
-        data = baselines.Prefixes(own, params.derailment.baselines)
+        protocol.items = table.assign(derails=derails)
         rows = pd.concat(
-            raise_alarms(
-                "cmv_validation", own, fold, baselines.bag_of_words(data, fold), params.splits
-            )[0]
-            for fold in folds(own, params.splits)
+            protocol.decide(fold, bag_of_words(protocol.items, fold, 0, strengths), fold.test).rows
+            for fold in protocol.folds()
         )
         reached.append((rows["label"] == rows["prediction"]).mean())
     assert reached[0] > 0.65 > reached[1]
@@ -155,8 +141,9 @@ def test_comments_seen_follow_one_set_of_conversations():
     }
 
 
-def test_an_outcome_too_rare_to_validate_on_is_refused(params):
+def test_an_outcome_too_rare_to_validate_on_is_refused(params, tmp_path):
     names = list(map(str, range(100)))
     table = pd.DataFrame({"item": names, "group": names, "content": names, "part": "folds"})
+    table.assign(derails=table.index < 2).to_parquet(tmp_path / "items")
     with pytest.raises(ThreadlabError, match="only one outcome"):
-        list(folds(table.assign(derails=table.index < 2), params.splits))
+        list(Derailment("d", tmp_path / "items", params.splits).folds())

@@ -1,17 +1,18 @@
 import copy
+from functools import partial
 
 import pandas as pd
 import pytest
 import torch
 
-from threadlab.derailment import craft, experiments, neural, structure
+from threadlab.derailment.models import craft, hierarchical, neural, structure
 from threadlab.derailment.models.inputs import Inputs
 from threadlab.derailment.models.objective import prefix_scores
-from threadlab.derailment.plan import conditions
 from threadlab.derailment.settings import Recipe
 from threadlab.derailment.stored import restore
 from threadlab.errors import ThreadlabError
 from threadlab.learning import training
+from threadlab.learning.loop import Trial, cross_fit
 from threadlab.learning.optimiser import AdamW
 from threadlab.text.encoder import Encoder
 
@@ -33,30 +34,34 @@ def device(request, monkeypatch):
 @pytest.fixture
 def recipe(params, tiny):
     """The paper scale's code path: every layer trains, in parts of a batch."""
-    own = conditions(params.derailment, "cga_wiki")["hierarchical_full"].recipe
-    loop = own.training.model_copy(
+    settings = params.derailment.hierarchical
+    loop = settings.training.model_copy(
         update={"epochs": 3, "patience": 3, "batch_size": 16, "accumulation": 2}
     )
-    return own.model_copy(update={"encoder": tiny, "trainable_layers": 2, "training": loop})
+    changes = {"encoder": tiny, "trainable_layers": 2, "training": loop}
+    named = {"experiment": "main", "model": "full", "alpha": 0.5, "joined": False}
+    return Recipe(**dict(settings) | changes | named)
 
 
-def run(folder, recipe, params, name, **start):
-    (folder / name).mkdir(exist_ok=True)
-    outputs = (folder / name / own for own in ("scratch", "predictions", "models"))
-    experiments.run("cga_wiki", folder / "cga_wiki", recipe, params.splits, *outputs, **start)
-    return pd.read_parquet(folder / name / "predictions")
+def run(protocol, recipe, scratch, **start):
+    trial = Trial("full", partial(hierarchical.fit, recipe=recipe, **start), seeds=recipe.seeds)
+    return cross_fit(protocol, [trial], scratch, store=True).decisions
 
 
 @pytest.mark.parametrize("precision", ["fp32", "bf16"])
 def test_every_layer_trains_and_the_saved_model_gives_the_same_alarms(
-    conversations, recipe, params, tmp_path, device, precision
+    sample, recipe, params, tmp_path, device, precision
 ):
-    table = conversations("cga_wiki")
+    protocol = sample.protocol("cga_wiki")
+    table = protocol.items
     loop = recipe.training.model_copy(update={"precision": precision, "epochs": 1})
     recipe = recipe.model_copy(update={"training": loop, "seeds": 1})
-    places = (tmp_path / own for own in ("scratch", "structure", "measures"))
-    structure.run("cga_wiki", tmp_path / "cga_wiki", recipe, loop, 1, params.splits, *places)
-    predictions = run(tmp_path, recipe, params, "full", pretrained=tmp_path / "structure")
+    trees = structure.ParentFinding(
+        "d", *sample.make("derailment/cga_wiki/items.parquet"), params.splits
+    )
+    pretraining = Trial("structure", partial(structure.fit, architecture=recipe, training=loop))
+    cross_fit(trees, [pretraining], tmp_path / "structure", store=True)
+    predictions = run(protocol, recipe, tmp_path / "full", pretrained=tmp_path / "structure/models")
 
     weights, facts = restore(tmp_path / "full/models/seed-0-fold-0.safetensors")
     for name, before in Encoder(recipe.encoder).named_parameters():
@@ -72,25 +77,24 @@ def test_every_layer_trains_and_the_saved_model_gives_the_same_alarms(
     )
 
 
-def test_craft_runs_from_pretraining_to_predictions(conversations, params, tmp_path, device):
-    table, own, file = conversations("cga_cmv"), params.derailment.craft, tmp_path / "cga_cmv"
-    craft.pretrain(
-        file, own.network, own.pretraining, params.splits, tmp_path / "a", tmp_path / "start"
+def test_craft_runs_from_pretraining_to_predictions(sample, params, tmp_path, device):
+    protocol, settings, start = (
+        sample.protocol("cga_cmv"),
+        params.derailment.craft,
+        tmp_path / "start",
     )
-    outputs = (tmp_path / name for name in ("b", "predictions", "models"))
-    craft.run("cga_cmv", file, tmp_path / "start", own, params.splits, *outputs)
-    assert list(pd.read_parquet(tmp_path / "predictions")["item"]) == list(
-        table.query("part == 'test'")["item"]
-    )
+    [items] = sample.make("derailment/cga_cmv/items.parquet")
+    craft.pretrain(items, settings.network, settings.pretraining, params.splits, tmp_path, start)
+    trial = Trial("craft", partial(craft.fit, settings=settings, pretrained=start))
+    tested = cross_fit(protocol, [trial], tmp_path).decisions
+    assert list(tested["item"]) == list(protocol.items.query("part == 'test'")["item"])
 
 
-def test_a_killed_job_resumes_to_the_same_predictions(
-    conversations, recipe, params, tmp_path, monkeypatch
-):
+def test_a_killed_job_resumes_to_the_same_predictions(sample, recipe, tmp_path, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(training, "SECONDS_BETWEEN_CHECKPOINTS", 0)
-    conversations("cga_wiki")
-    expected = run(tmp_path, recipe, params, "whole")
+    protocol = sample.protocol("cga_wiki")
+    expected = run(protocol, recipe, tmp_path / "whole")
     epochs, separation = [], neural.separation
 
     def dying(*arguments):
@@ -101,8 +105,8 @@ def test_a_killed_job_resumes_to_the_same_predictions(
 
     monkeypatch.setattr(neural, "separation", dying)
     with pytest.raises(KeyboardInterrupt):
-        run(tmp_path, recipe, params, "killed")
-    pd.testing.assert_frame_equal(run(tmp_path, recipe, params, "killed"), expected)
+        run(protocol, recipe, tmp_path / "killed")
+    pd.testing.assert_frame_equal(run(protocol, recipe, tmp_path / "killed"), expected)
     assert len(epochs) == 7  # Only the epoch that was cut short is repeated.
 
 
@@ -122,7 +126,7 @@ def regression(params, scores, **changes):
     settings = params.derailment.pretraining.model_copy(
         update={"epochs": 9, "batch_size": 5, **changes}
     )
-    training.fit(model, [float(n) for n in range(-5, 5)], loss, validate, settings, 0)
+    training.train(model, [float(n) for n in range(-5, 5)], loss, validate, settings, 0)
     return seen, model.weight.item()
 
 

@@ -7,7 +7,7 @@ from sklearn import metrics as reference
 
 from threadlab.evaluation.bootstrap import interval, score_auroc, score_labels, score_means
 from threadlab.evaluation.comparisons import compare
-from threadlab.learning import threshold
+from threadlab.learning import metrics, threshold
 
 WHERE = {"experiment": "main", "train": "t", "test": "t", "model": "m", "seed": 0}
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -62,9 +62,9 @@ def test_auroc_agrees_with_scikit_learn(params, scored):
 def test_no_threshold_beats_the_chosen_one(scored):
     truth, scores = map(np.array, zip(*scored, strict=True))
     for objective, metric in (
-        (threshold.accuracy, reference.accuracy_score),
-        (threshold.kappa, reference.cohen_kappa_score),
-        (threshold.weighted_f1, lambda *both: reference.f1_score(*both, average="weighted")),
+        (metrics.accuracy, reference.accuracy_score),
+        (metrics.kappa, reference.cohen_kappa_score),
+        (metrics.weighted_f1, lambda *both: reference.f1_score(*both, average="weighted")),
     ):
         chosen = threshold.best_threshold(scores, truth, objective)
         assert metric(truth, scores > chosen) == pytest.approx(

@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from threadlab.corpora.entries import STUDIES
 from threadlab.errors import ThreadlabError
 from threadlab.evaluation.study import read_table
-from threadlab.registry.settings import STUDIES, load_settings
+from threadlab.registry.parameters import load_settings
 from threadlab.reporting import charts, front_page, typesetting, wording
 from threadlab.reporting.exhibits import Absent, Number, Table
 from threadlab.reporting.table_files import as_csv, as_data, as_latex, as_markdown
@@ -57,7 +58,7 @@ def test_the_committed_reports_are_small_and_hold_no_corpus_text(root):
 @pytest.mark.parametrize("study", STUDIES)
 def test_the_accepted_run_has_the_default_parameters(root, study):
     record = json.loads((root / f"reports/predictions/{study}/run.json").read_text())
-    defaults = load_settings(root / "params.yaml", "cpu").model_dump(mode="json")
+    defaults = load_settings().model_dump(mode="json")
     defaults["beyond"] = {key: defaults["beyond"][key] for key in ("encoder", "stacking", study)}
     assert record["parameters"] == {key: defaults.get(key, "cpu") for key in record["parameters"]}
 

@@ -15,7 +15,9 @@ import pytest
 
 from threadlab.core.digests import content_digest
 from threadlab.core.disk import FULL
-from threadlab.corpora.fetching.pins import CONVOKIT_NAMES
+from threadlab.corpora.catalogue import CORPORA
+
+pytestmark = pytest.mark.slow
 
 FOLDER = "results/sample/derailment/wiki_thinned"
 TARGET = f"{FOLDER}/predictions/hierarchical_base.parquet"
@@ -81,7 +83,7 @@ def test_a_run_killed_while_encoding_and_while_training_ends_like_any_other(chec
 
 
 def test_a_run_killed_while_pulling_goes_on_from_there(checkout, server, raw, tables, tmp_path):
-    name = CONVOKIT_NAMES["cga_cmv"]
+    name = CORPORA["cga_cmv"].convokit
     corpus = shutil.copytree(raw("cga_cmv"), tmp_path / "corpus")
     (corpus / "ballast").write_bytes(random.Random(0).randbytes(400_000))  # Several chunks.
     content = Path(shutil.make_archive(tmp_path / name, "zip", corpus)).read_bytes()

@@ -1,4 +1,3 @@
-import os
 import re
 import shutil
 from pathlib import Path
@@ -7,30 +6,17 @@ import pytest
 import yaml
 
 from threadlab.cli import main
-from threadlab.core.digests import content_digest, source_files
+from threadlab.core.digests import content_digest
 from threadlab.errors import ThreadlabError
-from threadlab.registry.settings import SCALES, load_settings
 from threadlab.running import locks
-from threadlab.running.gpus import own_gpu
+from threadlab.running.gpus import claimed_gpu
 from threadlab.running.receipts import job_key, jobs_behind, take_over, write_receipt
-from threadlab.running.rules import Run
 
 
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-
-
-@pytest.mark.parametrize("scale", SCALES)
-def test_an_assignment_goes_over_the_scale_and_leaves_the_rest(root, scale):
-    plain = load_settings(root / "params.yaml", scale)
-    changed = load_settings(
-        root / "params.yaml", scale, ["derailment.pretraining.learning_rate=1e-2"]
-    )
-    assert changed.derailment.pretraining.learning_rate == 0.01
-    # In the file, these two are one YAML node.
-    assert changed.derailment.hierarchical == plain.derailment.hierarchical
 
 
 @pytest.mark.parametrize(
@@ -41,7 +27,7 @@ def test_an_assignment_goes_over_the_scale_and_leaves_the_rest(root, scale):
         ("--name x --set derailment.alpha", "KEY=VALUE"),
         ("--name x --set liwc=absent.dic", "liwc names absent.dic, which does not exist"),
         ("--name x --set summarization.topics.bc3=a", "the name bc3 is taken"),
-        ("--name x --set own.models.best={}", "a built-in model has this name"),
+        ("--name x --set own.models.best={study:~agreement,file:~.}", "a built-in model has this"),
         ("--name x --set agreement.models.own=[sarcasm]", "a feature group is one of"),
         ("--name x --set beyond.agreement.exported=iac_span", "iac_span is not one of iac_spans"),
         ("--name x --set beyond.agreement.entailment.datasets=[a]", "datasets: a is not one of"),
@@ -54,7 +40,7 @@ def test_an_assignment_goes_over_the_scale_and_leaves_the_rest(root, scale):
     ],
 )
 def test_a_bad_request_stops_with_its_cause(capsys, arguments, message):
-    assert main(["reproduce", *arguments.split()]) == 1
+    assert main(["reproduce", *(word.replace("~", " ") for word in arguments.split())]) == 1
     assert re.search(message, capsys.readouterr().err)
 
 
@@ -65,16 +51,16 @@ def test_a_second_run_in_the_folder_is_refused():
 
 
 def test_each_job_gets_a_device_of_its_own():
-    with own_gpu(["0", "1"]) as first:
-        with own_gpu(["0", "1"]) as second:
+    with claimed_gpu(["0", "1"]) as first:
+        with claimed_gpu(["0", "1"]) as second:
             assert (first, second) == ("0", "1")
-        with own_gpu(["0", "1"]) as third, own_gpu([]) as none:
+        with claimed_gpu(["0", "1"]) as third, claimed_gpu([]) as none:
             assert (third, none) == ("1", "")
 
 
 def test_slurm_jobs_do_not_wait_for_each_others_card_0(monkeypatch):
     monkeypatch.setenv("SLURM_JOB_ID", "1")
-    with own_gpu(["0"]) as device:
+    with claimed_gpu(["0"]) as device:
         assert device == "0"
         assert not Path("results/shared/locks").exists()
 
@@ -82,7 +68,7 @@ def test_slurm_jobs_do_not_wait_for_each_others_card_0(monkeypatch):
 def test_a_job_that_no_longer_leads_to_the_predictions_is_not_counted(tmp_path):
     for job, read in (("vectors", []), ("model-0.5", ["vectors"]), ("dropped", ["vectors"])):
         (tmp_path / job).write_text("result")
-        inputs = {"in": [str(tmp_path / name) for name in read]}
+        inputs = [str(tmp_path / name) for name in read]
         write_receipt(tmp_path / f"receipts/s/{job}.json", "key", inputs, {"out": tmp_path / job})
     behind = jobs_behind([tmp_path / "model-0.5"], tmp_path / "receipts")
     assert behind == {"s/vectors", "s/model-0.5"}
@@ -92,10 +78,10 @@ def test_work_is_taken_over_only_if_its_inputs_and_outputs_are_unchanged(tmp_pat
     for run, content in (("a", "same"), ("b", "same"), ("c", "other")):
         (tmp_path / run).mkdir()
         (tmp_path / run / "input").write_text(content)
-    first, same, other = (job_key({}, {}, {"in": f"{run}/input"}, run) for run in "abc")
+    first, same, other = (job_key({}, [f"{run}/input"], run) for run in "abc")
     made, receipt, copy = tmp_path / "a/output", tmp_path / "a/receipt", tmp_path / "copy"
     made.write_text("result")
-    write_receipt(receipt, first, {}, {"out": made})
+    write_receipt(receipt, first, [], {"out": made})
     assert not take_over(receipt, other, {"out": copy})
     assert take_over(receipt, same, {"out": copy})
     assert copy.read_text() == "result"
@@ -103,35 +89,7 @@ def test_work_is_taken_over_only_if_its_inputs_and_outputs_are_unchanged(tmp_pat
     assert not take_over(receipt, same, {"out": copy})
 
 
-def jobs_of(root, study):
-    rules = (root / f"workflow/rules/{study}.smk").read_text().split("\nrule ")[1:]
-    return [
-        (own, f"threadlab.{found[1]}")
-        for own in rules
-        if (found := re.search(r'"([\w.]+):\w+"', own))
-    ]
-
-
-@pytest.mark.parametrize("study", ["summarization", "derailment", "agreement"])
-def test_training_stands_alone_and_torch_rules_ask_for_a_gpu(root, study):
-    jobs = jobs_of(root, study)
-    assert len(jobs) > 5
-    for rule, module in jobs:
-        files = source_files(module)
-        packages = {file.relative_to(root / "src/threadlab").parts[0] for file in files}
-        assert packages & {
-            "summarization",
-            "derailment",
-            "agreement",
-            "evaluation",
-            "reporting",
-        } == {study}
-        uses_torch = any(
-            "import torch" in file.read_text() for file in files if file.suffix == ".py"
-        )
-        assert ("gpu=" in rule) == uses_torch or rule.startswith("cut_vectors"), module
-
-
+@pytest.mark.slow
 def test_the_paper_scale_trains_encoders_on_the_official_corpora_one_job_per_gpu(checkout, root):
     jobs = checkout.planned("paper", targets=["derailment"])
     for corpus in ("cga_wiki", "cga_cmv"):
@@ -146,6 +104,7 @@ def test_the_paper_scale_trains_encoders_on_the_official_corpora_one_job_per_gpu
 
 
 @pytest.mark.parametrize("gpus", [0, 1])
+@pytest.mark.slow
 def test_on_slurm_every_job_asks_for_memory_and_time_and_torch_jobs_for_a_gpu(checkout, gpus):
     options = ["-n", "--profile", "slurm", *["--config", "gpus=0"] * (not gpus)]
     printed = checkout.threadlab("reproduce", "paper", "--", *options)
@@ -154,9 +113,16 @@ def test_on_slurm_every_job_asks_for_memory_and_time_and_torch_jobs_for_a_gpu(ch
     )
     assert len(asked) > 30
     assert all("mem_mb=" in own and "runtime=" in own for own in asked.values())
-    assert ("gpu=1" in asked["forecaster"], "gpu=1" in asked["svm"]) == (gpus, False)
+    neural = (
+        "fit_vectors networks linking encode pretrain_structure pretrain_craft craft forecaster"
+    )
+    neural += " recurrent text_vectors entailment"
+    assert asked.keys() >= {*neural.split(), "svm"}
+    on_gpus = set(re.findall(r"(?s)rule (\w+):\n(?:(?!\n\n).)*?gpu=1", printed))
+    assert on_gpus == set(neural.split() * gpus)
 
 
+@pytest.mark.slow
 def test_with_no_remote_and_no_origin_the_run_names_the_ways_forward(checkout, server):
     changes = ["--set", f"data.files_url={server.data.files_url}"]
     printed = checkout.threadlab(
@@ -190,22 +156,13 @@ def test_results_without_snakemakes_records_are_not_trusted(capsys):
     assert "would go unseen" in capsys.readouterr().err
 
 
-def test_a_users_file_that_is_swapped_for_an_older_one_changes_the_job():
-    Path("mine").mkdir()
-    Path("mine/weights").write_text("new")
-    call = Run({"scale": "sample"}).job("text.hub:fetch", watch=lambda _: "mine")["call"]
-    before = call(None)
-    assert call(None) == before
-    Path("mine/weights").write_text("old")
-    os.utime("mine/weights", (0, 0))
-    assert call(None) != before
-
-
+@pytest.mark.slow
 def test_an_unfinished_run_is_not_accepted(checkout):
     assert "unfinished or out of date" in checkout.threadlab("accept", fails=True)
     assert not (checkout.path / "reports").exists()
 
 
+@pytest.mark.slow
 def test_the_committed_numbers_are_rebuilt_from_the_committed_predictions(checkout, root):
     reports = shutil.copytree(root / "reports", checkout.path / "reports")
     shutil.rmtree(reports / "tables")
@@ -224,12 +181,8 @@ def test_the_committed_numbers_are_rebuilt_from_the_committed_predictions(checko
     assert content_digest(reports) == before
 
 
+@pytest.mark.slow
 def test_a_tables_file_is_a_target(checkout):
     jobs = checkout.planned("sample", targets=["results/sample/report/tables/agreement/main.csv"])
     assert "agreement/paper" in jobs
     assert not any(job.startswith("derailment") for job in jobs)
-
-
-def test_results_of_unknown_origin_are_not_accepted(checkout, root):
-    shutil.copytree(root / "reports/predictions", checkout.path / "results/cpu/report/predictions")
-    assert "unfinished or out of date" in checkout.threadlab("accept", fails=True)

@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 from threadlab.core.digests import content_digest
-from threadlab.registry.settings import STUDIES
-from threadlab.sample import layouts
+from threadlab.corpora.entries import STUDIES
 from threadlab.sample.writer import PHRASES, Writer
+
+pytestmark = pytest.mark.slow
 
 MODELS = {
     "summarization": "sumbasic klsum lexrank random lead longest majority svm_embeddings "
@@ -93,7 +94,7 @@ def rules(jobs):
 
 
 def within(study, names):
-    return {f"{study}/{name}" for name in [*names.split(), "collect"]}
+    return {f"{study}/{name}" for name in [*names.split(), f"collect_{study}"]}
 
 
 @pytest.mark.parametrize(
@@ -120,18 +121,33 @@ def test_a_parameter_reruns_only_what_depends_on_it(finished, old, new, expected
     ("source", "expected"),
     [
         ("summarization/rankers.py", within("summarization", "rankers extracts")),
-        ("derailment/craft.py", within("derailment", "pretrain_craft craft")),
-        ("agreement/sensitivity.py", within("agreement", "none_sensitivity")),
+        ("derailment/models/craft.py", within("derailment", "pretrain_craft craft")),
+        ("agreement/experiments/sensitivity.py", within("agreement", "none_sensitivity")),
         ("agreement/claims.yaml", set()),
         ("evaluation/bootstrap.py", set()),
         ("reporting/papers/derailment.typ", set()),
     ],
 )
 def test_a_source_file_reruns_only_what_depends_on_it(finished, source, expected):
-    with edited(finished.path / "src/threadlab" / source, lambda text: text + "\n"):
+    addition = "\nadded = 1\n" if source.endswith(".py") else "\n"
+    change = {".yaml": lambda text: text.replace("claim: ", "claim: So ")}.get(source[-5:])
+    with edited(finished.path / "src/threadlab" / source, change or (lambda text: text + addition)):
         jobs = finished.planned("sample")
     assert rules(jobs) == expected
     assert "report/front_page" in jobs
+
+
+def test_a_comment_a_docstring_or_a_title_retrains_nothing(finished):
+    source = finished.path / "src/threadlab"
+    with (
+        edited(
+            source / "learning/loop.py", lambda text: text.replace('"""The', '# So.\n"""Our', 1)
+        ),
+        edited(source / "text/function_words.yaml", lambda text: f"# A remark.\n{text}"),
+    ):
+        assert finished.planned("sample") == set()
+    with edited(source / "registry/summarization.py", lambda t: t.replace('"LexRank"', '"Other"')):
+        assert rules(finished.planned("sample")) == set()
 
 
 def variation(finished, name, target, *assignments):
@@ -161,8 +177,8 @@ def test_a_users_topics_make_their_claims_testable(finished):
     assert transfer.groupby(["train", "test"]).ngroups == 4 * 3
 
 
-def test_the_full_abcd_gets_its_columns_and_unchanged_jobs_are_taken_over(finished):
-    layouts.write("abcd", finished.path / "my abcd")
+def test_the_full_abcd_gets_its_columns_and_unchanged_jobs_are_taken_over(finished, raw):
+    shutil.copytree(raw("abcd"), finished.path / "my abcd")
     printed = variation(finished, "full", "agreement", "agreement.abcd=my abcd")
     assert "[agreement/pair_features-iac] the same as in results/sample" in printed
     assert "[agreement/pair_features-abcd] done" in printed
@@ -202,7 +218,7 @@ def test_the_walk_through_for_a_corpus_and_a_model_of_ones_own(finished, root):
         for command in re.findall(r"(?s)```sh\n(.*?)```", manual)
     )
     assert "iac" not in first
-    assert "grid-main-forum" not in second
+    assert "grid-forum-main" not in second
     made = [
         finished.path / "results/mine" / own for own in re.findall(r"\| `(\w+/\S+)` \|", manual)
     ]
@@ -218,17 +234,6 @@ def test_the_walk_through_for_a_corpus_and_a_model_of_ones_own(finished, root):
     )
     labelled = finished.threadlab("agreement", "mine.csv", "--model", made[1], "--format", "jsonl")
     assert labelled.count('"label"') == 140
-
-
-@pytest.mark.parametrize(
-    ("study", "expected"),
-    [("derailment", "forecaster-mine-hierarchical_full"), ("summarization", "svm-mine")],
-)
-def test_a_corpus_of_ones_own_needs_no_other_test(finished, study, expected):
-    entry = f"own.corpora.mine={{study: {study}, file: params.yaml}}"
-    jobs = finished.planned("sample", "--name", "plan", "--set", entry, targets=["authored"])
-    assert {f"{study}/{expected}", "report/own_report-mine"} <= jobs
-    assert not [job for job in jobs if re.match(rf"{study}/.*-(bc3|cmv_|wiki_)", job)]
 
 
 def test_snakemakes_own_report_works(finished):

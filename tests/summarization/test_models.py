@@ -4,23 +4,26 @@ import pytest
 import torch
 from sklearn.metrics import roc_auc_score
 
+from threadlab.registry.summarization import ablations
+from threadlab.summarization import items
 from threadlab.summarization.experiments.extracts import Judge
-from threadlab.summarization.experiments.transfer import ablations
+from threadlab.summarization.experiments.sentiment import among_like_lengths
 from threadlab.summarization.models.network import SentenceNetwork
 from threadlab.summarization.models.neural import chances, train_network
-from threadlab.summarization.sentences import read_sentences
-from threadlab.summarization.models.svm import Tuner
-from threadlab.summarization.models.untrained import among_like_lengths
+from threadlab.summarization.models.svm import tune
 
 
-def test_the_svm_learns_and_never_sees_a_test_row(tables, params):
-    sentences = read_sentences(tables("bc3"))
+def test_the_svm_learns_and_never_sees_a_test_row(sample, params):
+    protocol = sample.protocol("bc3")
+    sentences = protocol.items
     noise = np.random.default_rng(0).normal(size=(2, len(sentences)))
     features = pd.DataFrame({"a/cue": sentences["important"] + noise[0] / 4, "b/noise": noise[1]})
     train, test = np.arange(150), np.arange(150, len(sentences))
 
     def scores(sentences, features):
-        return Tuner(sentences, train, params.summarization.svm, params.splits).fit(features).scores
+        return tune(
+            sentences, protocol.fold(0, train, test), features, params.summarization.svm
+        ).scores
 
     first = scores(sentences, features)
     assert ((first[test] > 0) == sentences["important"][test]).mean() > 0.9
@@ -71,7 +74,7 @@ def test_the_ablation():
 
 
 def test_the_gold_extract_covers_its_pyramid_and_one_sentence_has_one_speaker(tables):
-    sentences = read_sentences(tables("argument_dialogues"))
+    sentences = items.make(tables("argument_dialogues"))
     judge = Judge(tables("argument_dialogues"), sentences)
     assert {
         value for _, metric, value in judge.measure(sentences["important"]) if metric == "pyramid"

@@ -12,9 +12,9 @@ from transformers import (
     RobertaModel,
 )
 
+from threadlab.core.places import cache_root
 from threadlab.errors import ThreadlabError
 from threadlab.text.encoder import Encoder
-from threadlab.core.places import cache_root
 
 TEXTS = ["Yes.", "Why do you keep ignoring the winter survey?", "", "Yes.", "the skate park " * 40]
 

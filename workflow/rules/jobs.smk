@@ -3,9 +3,13 @@
 from snakemake.utils import available_cpu_count
 from snakemake_interface_executor_plugins.settings import DeploymentMethod
 
-from threadlab.running.directives import CONDA_ENVIRONMENT, JOB, Directives
+from threadlab.core.places import WORKFLOW
+from threadlab.running.directives import JOB, Directives
 
+# Every job has the same environment. By default that is the one in which Snakemake runs. With
+# `--sdm conda`, Snakemake activates the one that the user has made from environment.yml.
 WITH_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+ENVIRONMENT = "threadlab" if WITH_CONDA else WORKFLOW / "environment.yml"
 
 for planned in PLAN.rules.values():
     step = Directives(PLAN, planned, int(config.get("gpus", 1)), available_cpu_count(), WITH_CONDA)
@@ -31,7 +35,7 @@ for planned in PLAN.rules.values():
         benchmark:
             step.benchmark
         conda:
-            CONDA_ENVIRONMENT
+            ENVIRONMENT
         shell:
             JOB
 

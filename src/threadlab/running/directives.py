@@ -16,7 +16,6 @@ from threadlab.core.source import source_digest
 from threadlab.running.rules.plan import Job, Plan, Rule
 
 JOB = "{params.python:q} -m threadlab.running.job {params.request:q} {params.context:q} {log:q}"
-CONDA_ENVIRONMENT = "threadlab"  # The one that environment.yml makes.
 MOST_ENCODING_THREADS = 8
 
 

@@ -1,0 +1,57 @@
+import pandas as pd
+import pytest
+
+from threadlab.core.calls import Call
+from threadlab.errors import ThreadlabError
+from threadlab.learning.loop import Trial, cross_fit
+from threadlab.registry.studies import users_fit
+
+SPY = """
+import pandas as pd
+
+def predict(train, test):
+    assert "label" not in test and not {"item", "group", "derails", "important"} & {*train, *test}
+    length = test["text"].str.len()
+    return pd.DataFrame({label: length * n for n, label in enumerate(sorted(set(train["label"])))})
+"""
+DATASETS = ["argument_dialogues", "wiki_thinned", "iac_spans"]
+
+
+@pytest.fixture
+def run(sample, tmp_path_factory):
+    def running(name, source):
+        folder, dataset = tmp_path_factory.mktemp("model"), sample.registry.corpora.datasets[name]
+        (file := folder / "mine.py").write_text(source)
+        trial = Trial("mine", Call(users_fit(dataset.study)).bind(predict=file))
+        return cross_fit(sample.protocol(name), [trial], folder).decisions
+
+    return running
+
+
+@pytest.mark.parametrize("dataset", DATASETS)
+def test_a_model_sees_no_test_label_and_its_rows_may_come_back_in_any_order(run, dataset):
+    shuffling = SPY.rstrip() + ".sample(frac=1, random_state=0)"
+    in_order = run(dataset, SPY)
+    assert in_order["score"].nunique() > 9
+    pd.testing.assert_frame_equal(run(dataset, shuffling), in_order)
+
+
+def test_shuffled_prefixes_find_their_way_back(run, sample):
+    conversations = sample.protocol("wiki_thinned").items.set_index("item")
+    for row in run("wiki_thinned", SPY).itertuples():
+        texts = list(conversations["texts"][row.item])
+        assert list(row.prefixes) == [len("\n".join(texts[: n + 1])) for n in range(len(texts))]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("", "defines no function predict"),
+        ("def predict(train, test): return [0] * len(test)", "must return a DataFrame"),
+        (SPY.replace("length * n", "length[1:]"), "a row for each row"),
+        (SPY.replace("length * n", "length / 0"), "finite score"),
+    ],
+)
+def test_a_faulty_model_is_told_what_is_wanted(run, source, message):
+    with pytest.raises(ThreadlabError, match=rf"mine\.py.*{message}"):
+        run("iac_spans", source)

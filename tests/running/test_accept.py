@@ -1,0 +1,66 @@
+"""Accepting a run. The checkout pins the sample as its corpora, so its default run is small."""
+
+import csv
+import hashlib
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+
+from threadlab.core.digests import content_digest
+from threadlab.corpora.catalogue import CATALOGUE
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def ran(new_checkout, root, raw):
+    """A checkout with the published reports, whose own default run of agreement has finished."""
+    checkout = new_checkout()
+    folder = checkout.path
+    shutil.copytree(root / "reports", folder / "reports")
+    with (folder / "src/threadlab/corpora/tables/origins.csv").open("w", newline="") as table:
+        rows = csv.writer(table)
+        rows.writerow("corpus file repository commit upstream_path bytes sha256".split())
+        for name in (corpus.name for corpus in CATALOGUE if corpus.pinned):
+            corpus = shutil.copytree(raw(name), folder / "data" / name)
+            for file in filter(lambda path: path.is_file(), corpus.rglob("*")):
+                digest, size = hashlib.sha256(file.read_bytes()).hexdigest(), file.stat().st_size
+                rows.writerow([name, file.relative_to(corpus), "", "", "", size, digest])
+    parameters = yaml.safe_load((folder / "params.yaml").read_text())
+    parameters["scales"]["cpu"] = parameters["scales"]["sample"]
+    (folder / "params.yaml").write_text(yaml.safe_dump(parameters, sort_keys=False))
+    checkout.threadlab("reproduce", "--", "agreement")
+    return checkout
+
+
+def test_results_whose_provenance_is_lost_are_not_accepted(ran):
+    before, records = content_digest(ran.path / "reports"), ran.path / ".snakemake/metadata"
+    aside = records.rename(ran.path / "metadata")
+    try:
+        # Snakemake finds nothing to do, so only the check of provenance can refuse.
+        assert "Nothing to be done" in ran.threadlab("reproduce", "--", "-n", "agreement")
+        assert "unfinished or out of date" in ran.threadlab("accept", "agreement", fails=True)
+    finally:
+        shutil.rmtree(records, ignore_errors=True)
+        aside.rename(records)
+    assert content_digest(ran.path / "reports") == before
+
+
+def test_a_finished_study_is_accepted_and_the_others_stay(ran, root):
+    assert "unfinished or out of date" in ran.threadlab("accept", fails=True)
+    assert "Accepted agreement" in ran.threadlab("accept", "agreement")
+    run, reports = ran.path / "results/cpu", ran.path / "reports"
+    for name in ("predictions/agreement.parquet", "predictions/agreement", "scores/agreement.csv"):
+        accepted = content_digest(reports / name)
+        assert accepted == content_digest(run / "report" / name)
+        assert accepted != content_digest(root / "reports" / name)
+    for name in ("predictions/derailment.parquet", "scores/derailment.csv", "tables/summarization"):
+        assert content_digest(reports / name) == content_digest(root / "reports" / name)
+    for name in ("agreement.safetensors", "agreement.md"):
+        shipped = ran.path / "src/threadlab/applying/models" / name
+        assert shipped.read_bytes() == (run / "models" / name).read_bytes()
+    # The local paper quotes the corpus, and the published one must not.
+    assert "Response" in pd.read_csv(run / "report/tables/agreement/mistakes.csv")
+    assert "Response" not in pd.read_csv(reports / "tables/agreement/mistakes.csv")
