@@ -2,4 +2,4 @@
 
 
 class ThreadlabError(Exception):
-    """A fault that the user can mend. Its message is shown without a traceback."""
+    """A problem that the user can put right. Its message is shown without a traceback."""

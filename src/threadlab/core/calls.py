@@ -32,6 +32,7 @@ class Call:
 
     @property
     def module(self) -> str:
+        """The full name of the module that defines the function."""
         return f"threadlab.{self.function.partition(':')[0]}"
 
     def load(self) -> Callable[..., Any]:
@@ -46,7 +47,7 @@ class Call:
         return parameter in inspect.signature(self.load()).parameters
 
     def bind(self, **more: Any) -> Callable[..., Any]:
-        """The function with its arguments, and `more`, each converted to its annotated type.
+        """Return the function with its arguments and `more` bound, as their annotated types.
 
         An argument that the function does not take is an error, so a misspelt one is never lost.
         """
@@ -65,7 +66,7 @@ class Call:
         return partial(function, **converted)
 
     def within(self, folder: Path) -> "Call":
-        """This call and those inside it, with each needed file located in the run `folder`."""
+        """Return a copy in which the needed files, also of nested calls, are under `folder`."""
         options = map_leaves(
             self.options, lambda value: value.within(folder) if isinstance(value, Call) else value
         )
@@ -90,7 +91,7 @@ class Call:
 @cache
 def _adapter(annotation: Any) -> TypeAdapter[Any]:
     hint: Any = Any if annotation is inspect.Parameter.empty else annotation
-    # A model or a dataclass brings a configuration with it, and so is wrapped to take this one.
+    # Pydantic refuses a `config` for a model or a dataclass, but accepts one for a union.
     return TypeAdapter(hint | None, config=ConfigDict(arbitrary_types_allowed=True))
 
 

@@ -25,7 +25,7 @@ def content_digest(path: Path) -> str:
 
 
 def signature(path: Path) -> str:
-    """A digest of the names, sizes and times of a file or of a folder's files.
+    """Return a digest of the paths, sizes and modification times of a file or a folder's files.
 
     It changes when a file is swapped for an older one, or when a file deep in a folder is edited.
     Snakemake notices neither.

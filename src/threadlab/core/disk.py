@@ -1,4 +1,4 @@
-"""Recognising a full disk, which every library reports in words of its own."""
+"""Recognising a full disk, which each library reports in a different way."""
 
 import errno
 import os
@@ -14,8 +14,10 @@ FULL = (
 
 
 def says_full(message: str) -> bool:
+    """Return whether an error `message` reports a full disk or an exhausted quota."""
     return any(words in message for words in NO_ROOM)
 
 
 def is_full(folder: Path) -> bool:
+    """Return whether the disk that holds `folder` has less than `LEAST_FREE_BYTES` free."""
     return shutil.disk_usage(folder).free < LEAST_FREE_BYTES

@@ -1,4 +1,4 @@
-"""Where things are. Results, data and reports are relative to the working folder."""
+"""The paths that threadlab uses. Results, data and reports are relative to the working folder."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,9 @@ WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAG
 MODELS = PACKAGE / "applying/models"
 RESULTS = Path("results")
 SHARED = RESULTS / "shared"
-KNOWN_RUNS = Path(".snakemake/threadlab")  # Lost together with Snakemake's records of a run.
+# This has a marker for each run. It is under .snakemake, so it disappears whenever Snakemake's own
+# records of the runs do.
+KNOWN_RUNS = Path(".snakemake/threadlab")
 REPORTS = Path("reports")
 
 
@@ -19,5 +21,5 @@ def local_or_bundled(name: str) -> Path:
 
 
 def cache_root() -> Path:
-    """Where work that outlives a job is kept. Everything in it can be computed again."""
+    """Return the folder of cached work that outlives a job. All of it can be computed again."""
     return Path(os.environ.get("THREADLAB_CACHE", SHARED / "cache"))

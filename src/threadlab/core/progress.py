@@ -19,7 +19,10 @@ class _Lines:
 
 
 def meter(label: str, items: Iterable[T] | None = None, **options: Any) -> "tqdm[Any]":
-    """A tqdm meter that logs a line now and then, and says nothing about quick work."""
+    """Return a tqdm meter that logs a line every `SECONDS_BETWEEN_LINES` seconds.
+
+    Work that ends sooner logs nothing. `options` are passed to tqdm.
+    """
     defaults: dict[str, Any] = {
         "file": _Lines(),
         "delay": SECONDS_BETWEEN_LINES,

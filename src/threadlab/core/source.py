@@ -83,7 +83,10 @@ def _references(file: Path) -> Iterator[Path]:
 
 @cache
 def direct_dependencies(file: Path) -> list[Path]:
-    """The modules of ours that a file imports, and the data files that it names beside itself."""
+    """Return the modules of ours that a file imports, and the data files that it names.
+
+    A string counts as naming a data file if it is the path of one, relative to the file's folder.
+    """
     return list(_references(file)) if file.suffix == ".py" else []
 
 
