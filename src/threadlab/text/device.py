@@ -4,12 +4,15 @@ import torch
 
 
 def pick_device() -> torch.device:
-    """The GPU that this job was given, if any."""
+    """Return the GPU that this job was given, or the CPU if it has none."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def pick_dtype(precision: str, device: torch.device) -> torch.dtype:
-    """Resolve `auto`: emulated bf16 is slower than fp32, so it needs hardware support."""
+    """Return the dtype for a `precision` of `fp32`, `bf16` or `auto`.
+
+    `auto` is bf16 only where the hardware supports it, because emulated bf16 is slower than fp32.
+    """
     if precision != "auto":
         return torch.bfloat16 if precision == "bf16" else torch.float32
     if device.type == "cuda":

@@ -34,7 +34,7 @@ SHARD_TOKENS = 16384  # An interrupted job loses at most this much work.
 
 
 def _load(name: str, folder: Path) -> tuple[Any, Any]:
-    """The tokenizer and the model. transformers makes up what a folder lacks, so we check."""
+    """Load the tokenizer and the model, and check them: transformers invents missing parts."""
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         model, report = transformers.AutoModel.from_pretrained(
@@ -58,7 +58,7 @@ def _load(name: str, folder: Path) -> tuple[Any, Any]:
 
 
 class Encoder(nn.Module):
-    """Texts to mean-pooled vectors. Only the top `trainable` layers take gradients.
+    """An encoder of texts into mean-pooled vectors. Only its top `trainable` layers are trained.
 
     `states` gives what enters the first trainable layer, and `forward` takes it from there. When
     every layer trains, so do the embeddings, and a state is the text's token ids.
@@ -90,7 +90,7 @@ class Encoder(nn.Module):
         self.width: int = model.config.hidden_size
         self.device = pick_device()
         self.dtype = pick_dtype(settings.precision, self.device)
-        # All that a cached result depends on, but for its tokens and precision.
+        # The identity covers all that a cached result depends on, except tokens and precision.
         recipe = [content_digest(folder / name) for name in ("model.safetensors", "config.json")]
         recipe += [torch.__version__, transformers.__version__]
         recipe += [syntax_digest(inspect.getsource(method)) for method in COMPUTING]
@@ -98,7 +98,7 @@ class Encoder(nn.Module):
         self.to(self.device).eval()
 
     def forward(self, states: Sequence[Tensor]) -> Tensor:
-        """One vector per state, through the trainable layers."""
+        """Pass `states` through the trainable layers, giving vectors of shape (texts, width)."""
         order, pooled = [], []
         for batch in self._batches(states):
             pooled += self._means([states[n] for n in batch], self.frozen)
@@ -106,9 +106,10 @@ class Encoder(nn.Module):
         return torch.stack(pooled)[torch.tensor(order).argsort()]
 
     def states(self, texts: Sequence[str], keep: Keep = "start") -> list[Tensor]:
-        """The frozen layers' output for each token of each text, cached.
+        """Return the frozen layers' cached output for each text, of shape (tokens, width).
 
-        `keep` names the part of a long text that is read.
+        If no layer is frozen, the token ids are returned instead. `keep` names the part of a long
+        text that is read.
         """
         tokens = self._tokenize(texts, keep)
         if not self.frozen:
@@ -119,21 +120,21 @@ class Encoder(nn.Module):
 
     @torch.no_grad()
     def embed(self, texts: Sequence[str]) -> Tensor:
-        """As `vectors`, without the cache."""
-        found = torch.empty(len(texts), self.width)
+        """Return a vector for each text, of shape (texts, width), without using the cache."""
+        vectors = torch.empty(len(texts), self.width)
         with meter("encoding", total=len(texts), unit="texts") as done:
             for start in range(0, len(texts), TEXTS_AT_ONCE):
                 tokens = self._tokenize(texts[start : start + TEXTS_AT_ONCE], "start")
                 for batch, means in self._alike(tokens, partial(self._means, first=0)):
-                    found[start + torch.tensor(batch)] = torch.stack(means).cpu()
+                    vectors[start + torch.tensor(batch)] = torch.stack(means).cpu()
                     done.update(len(batch))
-        return found
+        return vectors
 
     @classmethod
     def vectors(
         cls, settings: EncoderSettings, texts: Sequence[str], keep: Keep = "start", tune: int = 0
     ) -> Tensor:
-        """One vector per text from the pretrained weights, cached.
+        """Return the pretrained vector of each text, of shape (texts, width), using the cache.
 
         If the top `tune` layers will be trained later, their input is cached on the way.
         """
@@ -158,7 +159,7 @@ class Encoder(nn.Module):
         return [torch.tensor(ids) for ids in encoded["input_ids"]]
 
     def _run(self, inputs: Sequence[Tensor], first: int, last: int) -> list[Tensor]:
-        """Layers `first` to `last` over one batch, without its padding."""
+        """Run layers `first` up to `last` on a batch, and return each text's unpadded states."""
         lengths = torch.tensor([len(tokens) for tokens in inputs])
         filler = 0 if first else self.tokenizer.pad_token_id
         hidden = pad_sequence(list(inputs), batch_first=True, padding_value=filler).to(self.device)
@@ -177,7 +178,7 @@ class Encoder(nn.Module):
     def _alike(
         self, inputs: Sequence[Tensor], compute: Callable[[list[Tensor]], list[Tensor]]
     ) -> Iterator[tuple[list[int], list[Tensor]]]:
-        """Positions in `inputs` and their results, in batches of exactly one length.
+        """Apply `compute` to batches of equal length, and yield their positions and results.
 
         Padding would change a result's last bits. A cached one would then depend on which texts
         were encoded with it, and so on which job came first, and on where a run was interrupted.
@@ -206,12 +207,14 @@ class Encoder(nn.Module):
         inputs: list[Tensor],
         compute: Callable[[list[Tensor]], list[Tensor]],
     ) -> list[Tensor]:
-        """Results keyed by weights, precision and token ids; each distinct text is encoded once."""
+        """Apply `compute` to `inputs` through a cache keyed by weights, precision and `tokens`."""
         precision = str(self.dtype).removeprefix("torch.")
         cache = TensorCache(cache_root() / "encoder" / f"{self.identity}-{precision}-{kind}")
         keys = [hashlib.sha256(ids.numpy().tobytes()).hexdigest()[:32] for ids in tokens]
         found = cache.get(keys)
-        missing = {key: own for key, own in zip(keys, inputs, strict=True) if key not in found}
+        missing = {
+            key: tensor for key, tensor in zip(keys, inputs, strict=True) if key not in found
+        }
         names, inputs = list(missing), list(missing.values())
         shard: dict[str, Tensor] = {}
         self.eval()

@@ -10,7 +10,7 @@ from threadlab.errors import ThreadlabError
 
 
 def locate(name: str, revision: str | None) -> Path:
-    """The folder of a model, downloaded if need be. Pickled weights are never fetched."""
+    """Return the folder of a model, which is downloaded if need be, without pickled weights."""
     if Path(name).is_dir():
         return Path(name)
     if revision is None:
@@ -30,5 +30,5 @@ def locate(name: str, revision: str | None) -> Path:
 
 
 def fetch(name: str, revision: str | None, stamp: Path) -> None:
-    """Job: download a model, so that later jobs run offline. The stamp changes with its files."""
+    """Job: download a model, so that later jobs run offline, and write its digest to `stamp`."""
     stamp.write_text(f"{name} {content_digest(locate(name, revision))}\n", encoding="utf-8")

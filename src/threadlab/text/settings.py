@@ -8,6 +8,8 @@ from threadlab.core.section import Section
 
 
 class EncoderSettings(Section):
+    """Which pretrained encoder is used, and how."""
+
     name: str
     """A BERT-like model on the Hugging Face hub, or a folder that holds one."""
     revision: str | None
@@ -15,6 +17,6 @@ class EncoderSettings(Section):
     layers: PositiveInt | None
     """Use only this many layers, counted from the bottom; null uses all."""
     max_tokens: int = Field(ge=3)
-    """Longer texts are cut."""
+    """The most tokens that are read of a text. Longer texts are cut."""
     precision: Literal["auto", "fp32", "bf16"]
     """`auto` is bf16 where the hardware computes in it, and fp32 elsewhere."""

@@ -1,4 +1,4 @@
-"""Tensors on disk, by key. Safe to share between jobs and to interrupt."""
+"""A cache of tensors on disk, by key. Jobs can safely share it, and be interrupted."""
 
 import hashlib
 from collections.abc import Collection
@@ -18,11 +18,12 @@ class TensorCache:
         self.folder = folder
 
     def put(self, tensors: dict[str, Tensor]) -> None:
+        """Store `tensors`, by key, as one new shard."""
         content = save(tensors)
         write_whole(self.folder / f"{hashlib.sha256(content).hexdigest()}.safetensors", content)
 
     def get(self, keys: Collection[str]) -> dict[str, Tensor]:
-        """The tensors that are stored for any of `keys`."""
+        """Return the stored tensors for those of `keys` that the cache has."""
         wanted = set(keys)
         found: dict[str, Tensor] = {}
         for shard in sorted(self.folder.glob("*.safetensors")):
