@@ -1,4 +1,4 @@
-"""Every corpus, once. Pulling, validation, leak guards, tables and model cards follow from this."""
+"""The entry of every corpus. Pulling, validation, leak guards, tables and cards derive from it."""
 
 from threadlab.corpora.entries import Corpus, Dataset
 

@@ -10,7 +10,10 @@ STUDIES: tuple[Study, ...] = ("summarization", "derailment", "agreement")
 
 @dataclass(frozen=True)
 class Dataset:
-    """Labelled items on which models are trained or tested. Most corpora are one, of their name."""
+    """Labelled items on which models are trained or tested.
+
+    Most corpora give a single data set, which has the corpus's name.
+    """
 
     name: str
     cut: str | None = None
@@ -23,25 +26,26 @@ class Dataset:
     """Whether the candidates for `improved` run on it."""
 
     trained_on: str | None = None
-    """Derailment: the data set that its training side is from, if that is another."""
+    """For derailment, the data set that its training side is from, if that is another."""
     cross_fits_threshold: bool = False
-    """Derailment: thresholds come from the other parts of the test, not from validation data."""
+    """For derailment, whether thresholds are cross-fitted on the test set instead of validated."""
     pretrains: bool = False
-    """Derailment: it has reply trees and a training split, on which its models are pretrained."""
+    """For derailment, whether its models are pretrained on its own training split's reply trees."""
 
     trains: bool = True
+    """For agreement, whether models are trained on it."""
     tests: bool = True
-    """Agreement: whether models are trained on it, and whether they are tested on it."""
+    """For agreement, whether models are tested on it."""
     threaded: bool = True
-    """Agreement: whether its pairs come with their threads."""
+    """For agreement, whether its pairs come with their threads."""
     three_way: bool = True
-    """Agreement: whether it has the label *none*."""
+    """For agreement, whether it has the label *none*."""
     lends: bool = False
-    """Agreement: whether the input `elsewhere` learns from it."""
+    """For agreement, whether the input `elsewhere` of other data sets learns from it."""
 
     corpus: str = ""
     study: Study = "summarization"
-    """These two are filled in from the entry of its corpus."""
+    """`corpus` and `study` are filled in by `Corpus.datasets`."""
 
     @property
     def corpora(self) -> tuple[str, ...]:
@@ -77,7 +81,7 @@ class Corpus:
     layout: Mapping[str, Any] = field(default_factory=dict)
     """Options for the reader of a user's file."""
     own: bool = False
-    """It is under `own.corpora`, and so gets a report of its own and stays out of the papers."""
+    """Whether it comes from `own.corpora`, and so has a separate report and is in no paper."""
 
     @property
     def description(self) -> str:
@@ -86,9 +90,11 @@ class Corpus:
 
     @property
     def pinned(self) -> bool:
+        """Whether `data.dvc` pins its files, so that every run can fetch them."""
         return not (self.convokit or self.setting or self.file)
 
     @property
     def datasets(self) -> list[Dataset]:
+        """Its data sets, each with its `corpus` and `study` filled in."""
         cuts = (Dataset(self.name),) if self.cuts is None else self.cuts
         return [replace(cut, corpus=self.name, study=self.study) for cut in cuts]

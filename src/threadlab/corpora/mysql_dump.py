@@ -8,7 +8,7 @@ ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "", "Z": ""}
 
 
 def rows(dump: str, table: str) -> Iterator[dict[str, str | None]]:
-    """The rows of `table`, across all its INSERT statements, with NULL as None."""
+    """Yield each row of `table` in the text of a dump, by column name, with NULL as None."""
     definition = dump.partition(f"CREATE TABLE `{table}` (")[2].partition(") ENGINE")[0]
     columns = re.findall(r"^ +`(\w+)`", definition, re.MULTILINE)
     for statement in re.findall(rf"^INSERT INTO `{table}` VALUES (.*)", dump, re.MULTILINE):

@@ -14,7 +14,10 @@ SHINGLE = 12
 
 
 def normalise(text: str) -> str:
-    """Letters and digits alone, so that case, accents, spacing and punctuation hide no copy."""
+    """Reduce a text to lower-case words of letters and digits, separated by single spaces.
+
+    Copies that differ only in case, accents, spacing or punctuation then compare equal.
+    """
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
     return " ".join(re.findall(r"[^\W_]+", plain))
 
@@ -27,15 +30,18 @@ def _shingles(text: str) -> Iterator[int]:
 
 
 def overlaps(texts: Iterable[str], others: Iterable[str]) -> npt.NDArray[np.bool_]:
-    """Which `texts` share `SHINGLE` words in a row with one of `others`, or equal one."""
+    """Return a boolean for each of `texts`, which says whether it overlaps one of `others`.
+
+    Two texts overlap if, once normalised, they are equal or share `SHINGLE` words in a row.
+    """
     seen = {shingle for text in others for shingle in _shingles(text)}
     return np.array([not seen.isdisjoint(_shingles(text)) for text in texts], dtype=bool)
 
 
 def overlaps_across(texts: Iterable[str], sources: Iterable[str]) -> npt.NDArray[np.bool_]:
-    """Which `texts` overlap one from another source."""
+    """Return whether each of `texts` overlaps a text that has another name in `sources`."""
     shingles = [np.fromiter(_shingles(text), np.int64) for text in texts]
-    owner = np.repeat(np.arange(len(shingles)), [len(own) for own in shingles])
+    owner = np.repeat(np.arange(len(shingles)), [len(hashes) for hashes in shingles])
     source = pd.Series(pd.factorize(pd.Series(list(sources)))[0][owner])
     by_shingle = source.groupby(np.concatenate(shingles), sort=False)
     shared = (by_shingle.transform("min") != by_shingle.transform("max")).to_numpy()
@@ -45,7 +51,8 @@ def overlaps_across(texts: Iterable[str], sources: Iterable[str]) -> npt.NDArray
 def linked_groups(*keys: Iterable[Hashable]) -> npt.NDArray[np.int64]:
     """Number the rows so that two share a number if any chain of equal keys joins them.
 
-    The columns share one space: a row's first key may equal another row's second.
+    Each argument is a column with a key for every row. Keys match across the columns too: a row's
+    first key may equal another row's second.
     """
     columns = [list(column) for column in keys]
     rows = len(columns[0])

@@ -31,7 +31,10 @@ def side_table(rows: list[tuple[str, str | None, str | None]]) -> pd.DataFrame:
 
 
 def pair_tables(pairs: pd.DataFrame, labels: "pd.Series[str]") -> Tables:
-    """Threadless pairs, each as a conversation of a quote and its response."""
+    """Return the tables `utterances` and `relations` for pairs that come without their threads.
+
+    Each row of `pairs` becomes a conversation of its `quote_text` and its `response_text`.
+    """
     names = [str(number) for number in range(len(pairs))]
     texts = zip(names, pairs["quote_text"], pairs["response_text"], strict=True)
     return {

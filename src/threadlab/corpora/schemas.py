@@ -24,9 +24,9 @@ def _parent_exists(table: pd.DataFrame) -> "pd.Series[bool]":
 
 
 def _parent_comes_first(table: pd.DataFrame) -> "pd.Series[bool]":
-    own = pd.Series(range(len(table)), index=table.index)
-    parent = table["reply_to"].map(dict(zip(table["id"], own, strict=True)))
-    return parent.isna() | (parent < own)
+    position = pd.Series(range(len(table)), index=table.index)
+    parent = table["reply_to"].map(dict(zip(table["id"], position, strict=True)))
+    return parent.isna() | (parent < position)
 
 
 UTTERANCES = pa.DataFrameSchema(
@@ -55,7 +55,10 @@ def utterance_table(rows: Iterable[Utterance]) -> pd.DataFrame:
 def chain(
     conversation_id: str, texts: Sequence[str], speakers: Sequence[str | None] | None = None
 ) -> list[Utterance]:
-    """Rows for a conversation in which each text answers the one before; ids end in `:0`, `:1`…"""
+    """Return utterance rows for a conversation in which each text answers the one before.
+
+    The ids are the `conversation_id` followed by `:0`, `:1` and so on.
+    """
     ids = [f"{conversation_id}:{n}" for n in range(len(texts))]
     return [
         (
@@ -70,7 +73,11 @@ def chain(
 
 
 def validate(schema: pa.DataFrameSchema, table: pd.DataFrame, name: str) -> pd.DataFrame:
-    """Return `table` if it fits `schema`; otherwise stop, with every failed check and its rows."""
+    """Return `table`, with a fresh index, if it fits `schema`.
+
+    Otherwise raise a `ThreadlabError` that calls the table `name`, and lists every failed check
+    with its rows.
+    """
     table = table.reset_index(drop=True)
     try:
         # Pandera's environment variables could otherwise switch the checks off.
@@ -84,7 +91,7 @@ def validate(schema: pa.DataFrameSchema, table: pd.DataFrame, name: str) -> pd.D
 
 
 def offending_rows(rows: pd.DataFrame) -> str:
-    """The first of `rows`, by number and key, for an error message."""
+    """Describe the first `ROWS_LISTED` of `rows` by number and key, for an error message."""
     shown = rows.head(ROWS_LISTED).filter(KEY_COLUMNS)
     lines = [
         f"    row {number}: " + ", ".join(f"{key}={value}" for key, value in row.dropna().items())

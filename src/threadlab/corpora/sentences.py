@@ -19,7 +19,8 @@ SENTENCES = pa.DataFrameSchema(
     ),
     strict=True,
 )
-# A pyramid: content units, each with the number of summaries that hold it.
+# A pyramid lists the content units of a conversation, each weighted by the number of human
+# summaries that hold it.
 UNITS = pa.DataFrameSchema(
     {
         "conversation_id": pa.Column(str),
@@ -51,7 +52,7 @@ WITH_PYRAMIDS = {
 
 
 def label_tables(**rows: list[tuple[object, ...]]) -> dict[str, pd.DataFrame]:
-    """Each named table from its rows, given in the order of its schema's columns."""
+    """Build each named table from its rows, whose values follow the columns of its schema."""
     return {
         name: pd.DataFrame(table, columns=list(WITH_PYRAMIDS[name].columns))
         for name, table in rows.items()

@@ -8,26 +8,31 @@ from threadlab.core.section import Section
 
 
 class DataSettings(Section):
+    """Where the corpora are fetched from."""
+
     remote: str | None
-    """A DVC remote. A folder is used only if it exists; without one, the origins are."""
+    """A DVC remote. If it is null, or a folder that is absent, the public origins are used."""
     files_url: str
-    """Serves `<repository>/<commit>/<path>`."""
+    """The address that serves single files, as `<repository>/<commit>/<path>`."""
     archives_url: str
-    """Serves `<repository>/archive/<commit>.tar.gz`."""
+    """The address that serves archives, as `<repository>/archive/<commit>.tar.gz`."""
     convokit_url: str
-    """Serves `<name>/<name>.zip`."""
+    """The address that serves ConvoKit's corpora, as `<name>/<name>.zip`."""
     attempts: PositiveInt
-    """Tries per download; each resumes the last."""
+    """The number of tries for a download. Each resumes where the last one stopped."""
     pause: NonNegativeFloat
-    """Seconds before the first retry; doubled for each later one."""
+    """The seconds to wait before the first retry. The wait doubles for each later one."""
 
     def usable_remote(self) -> str | None:
+        """Return the remote's address or absolute path, or None if there is none to use."""
         if self.remote is None or "://" in self.remote:
             return self.remote
         return str(Path(self.remote).resolve()) if Path(self.remote).is_dir() else None
 
 
 class SplitSettings(Section):
+    """How data sets are cut into folds."""
+
     folds: int = Field(ge=2)
-    """Test folds. One more such cut of each training side gives its validation part."""
+    """The number of test folds. A training side is cut into as many, of which one validates."""
     seed: NonNegativeInt

@@ -16,7 +16,7 @@ Rows = npt.NDArray[np.intp]
 
 
 class Split(NamedTuple):
-    """Row positions of one fold."""
+    """The number of a fold, with the positions of its training rows and its test rows."""
 
     fold: int
     train: Rows
@@ -37,7 +37,7 @@ SPLIT = pa.DataFrameSchema(
 
 
 def check_split(train: pd.DataFrame, test: pd.DataFrame) -> None:
-    """Stop if a `group`, or an item's `content`, is in both tables."""
+    """Raise an error if `train` is empty, or if a `group` or a `content` is in both tables."""
     if train.empty:
         raise ThreadlabError("Nothing is left to train on once copies of the test items are out.")
     keys = list(SPLIT.columns)
@@ -46,7 +46,11 @@ def check_split(train: pd.DataFrame, test: pd.DataFrame) -> None:
 
 
 def assign_folds(groups: "pd.Series[str]", folds: int, seed: int) -> Rows:
-    """A fold for each row. Groups stay whole, and the largest go first, to the emptiest fold."""
+    """Return a fold number for each row, given the group of each.
+
+    Groups stay whole. The largest are placed first, each in the fold that is emptiest so far, and
+    `seed` orders those of equal size.
+    """
     names, codes, sizes = np.unique(groups.to_numpy(str), return_inverse=True, return_counts=True)
     if len(names) < folds:
         raise ThreadlabError(
@@ -62,13 +66,16 @@ def assign_folds(groups: "pd.Series[str]", folds: int, seed: int) -> Rows:
 
 
 def training_side(items: pd.DataFrame, test: pd.DataFrame) -> Rows:
-    """The rows of `items` that share neither a group nor their content with `test`."""
+    """Return the positions of the `items` that share neither group nor content with `test`."""
     shared = items["group"].isin(test["group"].unique()) | items["content"].isin(test["content"])
     return np.flatnonzero(~shared)
 
 
 def cross_validation(items: pd.DataFrame, settings: SplitSettings) -> Iterator[Split]:
-    """Checked splits of a table with `item`, `group` and `content`; each row is tested once."""
+    """Yield the splits of a table with `item`, `group` and `content`.
+
+    Each row is tested once, and a copy of a test item is left out of that fold's training rows.
+    """
     folds = assign_folds(items["group"], settings.folds, settings.seed)
     for fold in range(settings.folds):
         test = np.flatnonzero(folds == fold)
@@ -78,9 +85,12 @@ def cross_validation(items: pd.DataFrame, settings: SplitSettings) -> Iterator[S
 
 
 def inner_folds(items: pd.DataFrame, train: Rows, folds: int, seed: int) -> list[tuple[Rows, Rows]]:
-    """The rows to fit on and the rows held out, for each inner fold of a training side."""
+    """Cut the rows `train` into inner folds, and return each one's fitted and held-out rows.
+
+    Both are positions in `items`.
+    """
     found = cross_validation(items.iloc[train], SplitSettings(folds=folds, seed=seed))
-    return [(train[own.train], train[own.test]) for own in found]
+    return [(train[split.train], train[split.test]) for split in found]
 
 
 def hold_out(items: pd.DataFrame, train: Rows, settings: SplitSettings) -> tuple[Rows, Rows]:
@@ -89,4 +99,4 @@ def hold_out(items: pd.DataFrame, train: Rows, settings: SplitSettings) -> tuple
     Of the inner folds, the one with the most groups validates: another may be one huge thread.
     """
     inner = inner_folds(items, train, settings.folds, settings.seed)
-    return max(inner, key=lambda own: items["group"].iloc[own[1]].nunique())
+    return max(inner, key=lambda sides: items["group"].iloc[sides[1]].nunique())

@@ -8,7 +8,7 @@ from threadlab.corpora.schemas import UTTERANCES, Tables, validate
 
 
 def load(reader: str, source: Path, **layout: Any) -> Tables:
-    """The validated tables that the module `readers.<reader>` finds at `source`.
+    """Read `source` with the module `readers.<reader>`, and return its validated tables by name.
 
     `layout` holds the reader's options, such as the names of the columns in a user's file.
     """

@@ -15,7 +15,10 @@ CHUNK = 1 << 14
 
 
 def download(url: str, target: Path, settings: DataSettings, corpus: str) -> None:
-    """Fetch `url` to `target`, which appears only when whole. A `.part` file beside it resumes."""
+    """Download `url` to `target`, which appears only once it is complete.
+
+    An interrupted download resumes from a `.part` file beside it. `corpus` is for error messages.
+    """
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(target.name + ".part")
     retrying = Retrying(

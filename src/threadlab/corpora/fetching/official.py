@@ -18,7 +18,8 @@ from threadlab.errors import ThreadlabError
 def pull(corpus: str, name: str, data: DataSettings, stamp: Path) -> None:
     """Job: put the corpus that ConvoKit calls `name` in `data/<corpus>`, and pin it.
 
-    A zip or an unpacked corpus that the user put in that folder is used in place of a download.
+    A zip or an unpacked corpus that the user put in that folder is used in place of a download. The
+    pin goes to `<corpus>.dvc`, or is checked against that file, and the digests go to `stamp`.
     """
     target, dvc_file = Path("data", corpus), Path(f"{corpus}.dvc")
     staging = Staging(target)

@@ -25,7 +25,7 @@ class Origin(NamedTuple):
     sha256: str
 
     def fault(self, path: Path) -> str | None:
-        """What is wrong with `path` as a copy of this file, if anything."""
+        """Say what is wrong with `path` as a copy of this file, or return None if nothing is."""
         if not path.is_file():
             return "is missing"
         if (size := path.stat().st_size) < self.size:
@@ -36,12 +36,12 @@ class Origin(NamedTuple):
 
 
 def read_pins(dvc_file: Path) -> dict[str, dict[str, Any]]:
-    """The outputs of a `.dvc` file, by corpus."""
+    """Return the entries under `outs` in a `.dvc` file, by the name of their corpus."""
     return {Path(out["path"]).name: out for out in yaml.safe_load(dvc_file.read_bytes())["outs"]}
 
 
 def read_origins(table: Path = ORIGINS) -> dict[str, list[Origin]]:
-    """The pinned files, by corpus."""
+    """Return the pinned files that the CSV `table` lists, by the name of their corpus."""
     origins: dict[str, list[Origin]] = {}
     with table.open(encoding="utf-8", newline="") as lines:
         for row in csv.DictReader(lines):
@@ -51,7 +51,7 @@ def read_origins(table: Path = ORIGINS) -> dict[str, list[Origin]]:
 
 
 def verify(corpus: str, folder: Path, origins: list[Origin], remedy: str) -> None:
-    """Stop unless `folder` holds the pinned files, unchanged, and no others."""
+    """Raise an error that ends with `remedy`, unless `folder` holds exactly the pinned files."""
     faults = [f"{o.file} {fault}" for o in origins if (fault := o.fault(folder / o.file))]
     extra = {
         os.path.join(place, name).removeprefix(f"{folder}/")
@@ -65,10 +65,11 @@ def verify(corpus: str, folder: Path, origins: list[Origin], remedy: str) -> Non
 
 
 def corpus_error(corpus: str, faults: list[str], remedy: str) -> ThreadlabError:
+    """Return an error that lists the first `faults` of a corpus, and then the `remedy`."""
     more = f"; and {len(faults) - FAULTS_LISTED} more" if len(faults) > FAULTS_LISTED else ""
     return ThreadlabError(f"Corpus {corpus}: {'; '.join(faults[:FAULTS_LISTED])}{more}. {remedy}")
 
 
 def verify_pulled(folder: Path, origins: list[Origin]) -> None:
-    """`verify` for a corpus that is already in place."""
+    """Verify a corpus that is already in place in `folder`, whose name is that of the corpus."""
     verify(folder.name, folder, origins, f"Delete {folder} and run again to fetch it anew.")

@@ -22,7 +22,7 @@ from threadlab.corpora.fetching.staging import Staging
 from threadlab.corpora.settings import DataSettings
 from threadlab.errors import ThreadlabError
 
-# With more files than this from one commit, its archive is the kinder request.
+# If more files than this come from one commit, its archive is downloaded in a single request.
 MOST_SINGLE_FILES = 500
 
 
@@ -33,7 +33,11 @@ def pull(
     stamp: Path,
     origins: Path = ORIGINS,
 ) -> None:
-    """Job: put the corpus at its pinned path, whole and verified, or leave nothing there."""
+    """Job: put the corpus at its pinned path, whole and verified, or leave nothing there.
+
+    `pin` is its entry in `data.dvc`, and `origins` is the table of the pinned files. On success,
+    the pin's digest is written to `stamp`.
+    """
     if not pin or not (files := read_origins(origins).get(corpus)):
         raise ThreadlabError(
             f"Corpus {corpus} is not pinned: add it to data.dvc and {origins.name}."

@@ -27,6 +27,8 @@ type = copy
 
 
 class Staging:
+    """A temporary DVC project for the corpus that is to end up in the folder `target`."""
+
     def __init__(self, target: Path) -> None:
         self.target = target
         self.root = target.parent.resolve() / ".staging" / target.name
@@ -46,7 +48,7 @@ class Staging:
         ).returncode
 
     def pull(self, pin: dict[str, Any], remote: str) -> bool:
-        """Pull the folder that `pin` describes."""
+        """Pull the folder that `pin` describes from `remote`, and return whether that succeeded."""
         outs = {"outs": [pin | {"path": self.folder.name}]}
         (self.project / "corpus.dvc").write_text(yaml.safe_dump(outs), encoding="utf-8")
         self.dvc("remote", "add", "--default", "pinned", remote)
@@ -59,7 +61,7 @@ class Staging:
         return {hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
 
     def pin(self) -> dict[str, Any]:
-        """What DVC would pin for the staged folder."""
+        """Return the `.dvc` entry that DVC computes for the staged folder."""
         self.dvc("add", self.folder.name)
         return read_pins(self.project / f"{self.folder.name}.dvc")[self.folder.name]
 

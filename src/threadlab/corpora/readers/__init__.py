@@ -1,5 +1,5 @@
-"""One module per corpus, named after it.
+"""The readers: a module for each layout of files, which a corpus's entry names.
 
-A reader has `read(path) -> Tables` and `SCHEMAS`, the schema of each table that it yields beside
-`utterances`. It leaves out whatever would give a label away.
+A reader has a function `read(path) -> Tables`, and `SCHEMAS`, the schema of each table that it
+returns beside `utterances`. It leaves out whatever would give a label away.
 """
