@@ -6,5 +6,5 @@ from threadlab.core.calls import Call
 
 
 def write(dataset: str, make: Call, items: Path) -> None:
-    """Job: store the table that `make` returns, with the column `dataset` added."""
+    """Job: call `make`, and write the table that it returns to `items`, with a column `dataset`."""
     make.bind()().assign(dataset=dataset).to_parquet(items, index=False)

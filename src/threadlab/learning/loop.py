@@ -30,7 +30,10 @@ class Trial:
 
 
 class Outcome(NamedTuple):
+    """What `cross_fit` returns."""
+
     decisions: pd.DataFrame
+    """A row for each decision on a test item, with columns that name its model, seed and fold."""
     notes: pd.DataFrame
     """The rows that the scorers wrote for a side table."""
 
@@ -43,7 +46,12 @@ def fit_once(
     checkpoint: Path | None = None,
     stored: Path | None = None,
 ) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
-    """Fit one model, and return its decisions and notes. With `stored`, also save it there."""
+    """Fit one model on one fold with one seed, and test it on the fold's test rows.
+
+    Returns the table of decisions, which is empty if the model cannot run, and the scorer's notes.
+    A `fit` function that takes a `checkpoint` is given that file. With `stored`, the fitted model
+    is also saved there.
+    """
     fit = trial.fit
     if "checkpoint" in inspect.signature(fit).parameters:
         fit = partial(fit, checkpoint=checkpoint)
@@ -76,10 +84,10 @@ def fit_once(
 def cross_fit(
     protocol: Protocol, trials: Sequence[Trial], scratch: Path, store: bool = False
 ) -> Outcome:
-    """Fit and test each of `trials` in each fold of `protocol`.
+    """Fit and test each of `trials` in each fold of `protocol`, once for each seed.
 
-    Every finished fit waits in the folder `scratch`, so the same call after a kill repeats none.
-    With `store`, the models are saved in its subfolder `models`.
+    The result of every finished fit is kept in the folder `scratch`, so the same call after a kill
+    repeats none. With `store`, the models are saved in its subfolder `models`.
     """
     fits = [
         (f"seed-{seed}-fold-{place}-trial-{number}", trial, fold, seed)
@@ -129,22 +137,22 @@ def run(
     export: str | None = None,
     exported: Path | None = None,
 ) -> None:
-    """Job: write the `predictions` of some models under one protocol.
+    """Job: fit and test the `trials` under one `protocol`, and write their `predictions`.
 
     The optional outputs are the side table `notes`, the folder `models` with a file for each seed
     and fold, and the file `exported` with the trial named `export`, fitted on the final fold.
     """
-    rules: Protocol = protocol.bind()()
+    bound_protocol: Protocol = protocol.bind()()
     bound = [Trial(t["name"], t["fit"].bind(), t["experiment"], t["seeds"]) for t in trials]
-    decisions, noted = cross_fit(rules, bound, scratch, store=models is not None)
+    decisions, side_table = cross_fit(bound_protocol, bound, scratch, store=models is not None)
     if choice:
         best = choose_by_validation(decisions[decisions["experiment"] == choice["among"]])
         decisions = pd.concat([decisions, best.assign(experiment="main", model=choice["name"])])
-    rules.write(decisions, predictions)
+    bound_protocol.write(decisions, predictions)
     if notes:
-        noted.to_parquet(notes, index=False)
+        side_table.to_parquet(notes, index=False)
     if exported:
         [trial] = (trial for trial in bound if trial.name == export)
-        fit_once(rules, trial, rules.final_fold(), 0, stored=exported)
+        fit_once(bound_protocol, trial, bound_protocol.final_fold(), 0, stored=exported)
     if models:
         (scratch / "models").rename(models)

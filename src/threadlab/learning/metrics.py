@@ -1,4 +1,9 @@
-"""Metrics of confusion matrices. The last two axes are label and prediction; 0/0 is 0."""
+"""Metrics of confusion matrices.
+
+Each takes counts of shape (..., classes, classes), with the true label on the second last axis and
+the prediction on the last. It returns an array of shape (...), or (..., classes) if its name is a
+plural. A ratio whose denominator is zero counts as zero.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,6 +16,7 @@ Metric = Callable[[Array], Array]
 
 
 def ratio(top: Array, bottom: Array) -> Array:
+    """Divide elementwise, treating a denominator of zero as one, so that 0/0 is 0."""
     return np.asarray(top / np.where(bottom == 0, 1, bottom))
 
 
@@ -39,14 +45,17 @@ def macro_f1(confusion: Array) -> Array:
 
 
 def weighted_f1(confusion: Array) -> Array:
+    """Return the mean F1 of the classes, each weighted by its number of true items."""
     return ratio((f1s(confusion) * confusion.sum(-1)).sum(-1), confusion.sum((-2, -1)))
 
 
 def balanced_accuracy(confusion: Array) -> Array:
+    """Return the mean recall of the classes."""
     return np.asarray(recalls(confusion).mean(-1))
 
 
 def kappa(confusion: Array) -> Array:
+    """Return Cohen's κ between the labels and the predictions."""
     total = confusion.sum((-2, -1))
     chance = ratio((confusion.sum(-1) * confusion.sum(-2)).sum(-1), total**2)
     return ratio(accuracy(confusion) - chance, 1 - chance)
@@ -57,14 +66,19 @@ def _of_class(metric: Metric, number: int, confusion: Array) -> Array:
 
 
 def named_metrics(classes: Sequence[str]) -> dict[str, Metric]:
-    """Every metric by name. Those with no class in their name are of the first class."""
+    """Return every metric by name, for confusion matrices whose axes follow `classes`.
+
+    Each class has names such as `f1_agree`. Plain `precision`, `recall`, `f1` and
+    `false_positive_rate` treat the first class as the positive one.
+    """
     metrics: dict[str, Metric] = {
-        own.__name__: own for own in (accuracy, macro_f1, weighted_f1, balanced_accuracy, kappa)
+        metric.__name__: metric
+        for metric in (accuracy, macro_f1, weighted_f1, balanced_accuracy, kappa)
     }
     for name, metric in (("precision", precisions), ("recall", recalls), ("f1", f1s)):
         metrics[name] = partial(_of_class, metric, 0)
         metrics |= {f"{name}_{c}": partial(_of_class, metric, n) for n, c in enumerate(classes)}
-    metrics["false_positive_rate"] = lambda own: ratio(
-        own[..., 1:, 0].sum(-1), own[..., 1:, :].sum((-2, -1))
+    metrics["false_positive_rate"] = lambda confusion: ratio(
+        confusion[..., 1:, 0].sum(-1), confusion[..., 1:, :].sum((-2, -1))
     )
     return metrics

@@ -26,7 +26,10 @@ ACROSS = -1
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """One training side and its test, as row positions in the table of items."""
+    """One split into training and test rows, given as positions in the table of items.
+
+    The training rows are also called the training side. A model may learn from nothing else.
+    """
 
     number: int
     trained_on: str
@@ -35,7 +38,7 @@ class Fold:
     test: Rows
     splits: SplitSettings
     cut: Callable[[], tuple[Rows, Rows]]
-    """Divides the training side into `fit` and `validation`, for the models that need that."""
+    """A function that divides the training side into `fit` and `validation` when first needed."""
 
     @cached_property
     def _parts(self) -> tuple[Rows, Rows]:
@@ -68,15 +71,18 @@ class Scorer:
     validation: float | None = None
     """How well the model did on the training side, for choosing among models."""
     out_of_fold: bool = False
-    """The scores of training rows come from fits that left them out, so all of them validate."""
+    """Whether training rows are scored by fits that left them out, so that all can validate."""
     ranks: bool = False
-    """The scores only order a conversation's sentences, so the gold length sets the cut."""
+    """Whether the scores only rank a conversation's sentences.
+
+    The protocol then selects as many of the best as the labels call important.
+    """
     predict: Callable[[Rows], Any] | None = None
-    """The decisions themselves, for a model whose scores do not imply them, such as a coin toss."""
+    """A function from rows to decisions, for a model whose scores do not imply them."""
     store: Callable[[Path, float | None], None] | None = None
-    """Saves the model to a file, with its threshold."""
+    """A function that saves the model to a file, with its threshold."""
     notes: Callable[[Rows], list[dict[str, Any]]] | None = None
-    """Rows for a side table about the model that scores these rows, such as its training size."""
+    """A function from the scored rows to records for a side table, such as the training size."""
 
 
 Fit = Callable[..., Scorer | None]

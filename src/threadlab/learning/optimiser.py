@@ -13,30 +13,37 @@ KINDS = ("mean", "square", "steps")
 
 
 class AdamW:
-    """Parameters under `encoder.` have a learning rate of their own."""
+    """The AdamW optimiser. Parameters named `encoder.*` use the encoder's learning rate."""
 
     def __init__(self, model: nn.Module, settings: TrainingSettings) -> None:
         self.settings = settings
-        self.parameters = {name: own for name, own in model.named_parameters() if own.requires_grad}
+        self.parameters = {
+            name: parameter
+            for name, parameter in model.named_parameters()
+            if parameter.requires_grad
+        }
         self.state: dict[str, Tensor] = {
-            f"{kind}/{name}": own.new_zeros(() if kind == "steps" else own.shape)
-            for name, own in self.parameters.items()
+            f"{kind}/{name}": parameter.new_zeros(() if kind == "steps" else parameter.shape)
+            for name, parameter in self.parameters.items()
             for kind in KINDS
         }
 
     @torch.no_grad()
     def step(self) -> None:
+        """Update every parameter that has a gradient."""
         rates = {False: self.settings.learning_rate, True: self.settings.encoder_learning_rate}
         for pretrained, rate in rates.items():
-            moved = {
-                name: own.grad
-                for name, own in self.parameters.items()
-                if own.grad is not None and name.startswith("encoder.") == pretrained
+            gradients = {
+                name: parameter.grad
+                for name, parameter in self.parameters.items()
+                if parameter.grad is not None and name.startswith("encoder.") == pretrained
             }
-            means, squares, steps = ([self.state[f"{k}/{name}"] for name in moved] for k in KINDS)
+            means, squares, steps = (
+                [self.state[f"{k}/{name}"] for name in gradients] for k in KINDS
+            )
             adamw(
-                [self.parameters[name] for name in moved],
-                list(moved.values()),
+                [self.parameters[name] for name in gradients],
+                list(gradients.values()),
                 means,
                 squares,
                 [],

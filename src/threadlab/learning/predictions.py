@@ -1,4 +1,4 @@
-"""The table in which every model ends: one row per evaluated item, and no text."""
+"""The predictions table that every model writes: one row per evaluated item, and no text."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -27,7 +27,7 @@ def _one_value(column: str, within: list[str]) -> pa.Check:
 
 
 def schema(study: str) -> pa.DataFrameSchema:
-    """The contract. The three optional columns are the only others allowed."""
+    """Return the schema of a study's predictions. It allows no columns beyond those it lists."""
     labels = pa.Check.isin(LABELS[study])
     return pa.DataFrameSchema(
         {
@@ -55,16 +55,17 @@ def schema(study: str) -> pa.DataFrameSchema:
 
 
 def write_predictions(parts: Iterable[pd.DataFrame], study: str, path: Path) -> None:
-    """Join `parts`, validate them and store them."""
+    """Concatenate the tables in `parts`, validate them, and write them to `path` as Parquet."""
     contract = schema(study)
     table = validate(contract, pd.concat(parts), f"The predictions table of {study}")
     table[[name for name in contract.columns if name in table]].to_parquet(path, index=False)
 
 
 def choose_by_validation(candidates: pd.DataFrame) -> pd.DataFrame:
-    """In each fold, the rows of the model with the best mean validation score, under every seed.
+    """Return, for each fold, the predictions of the model with the best mean `validation` score.
 
-    A model that needs no seed stands for all the seeds of the others.
+    If the chosen model ran with a single seed, its rows are repeated for every seed in
+    `candidates`.
     """
     chosen = []
     for _, fold in candidates.groupby(["train", "test", "fold"]):

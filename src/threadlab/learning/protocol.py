@@ -16,6 +16,8 @@ from threadlab.learning.predictions import write_predictions
 
 
 class Decisions(NamedTuple):
+    """What a protocol decides about the test rows of one fold."""
+
     rows: pd.DataFrame
     """A row per tested item. The loop adds the columns that name the model, seed and fold."""
     threshold: float | None = None
@@ -36,23 +38,26 @@ class Protocol(ABC):
         self.items = pd.read_parquet(items)
 
     def fold(self, number: int, train: Rows, test: Rows) -> Fold:
-        """A fold whose validation rows are cut from `train` when a model asks for them."""
+        """Return a fold whose validation rows are cut from `train` when a model asks for them."""
         cut = partial(hold_out, self.items, train, self.splits)
         return Fold(number, self.dataset, train, test, self.splits, cut)
 
     def folds(self) -> Iterator[Fold]:
-        """The folds. By default they are a cross-validation that keeps each group whole."""
+        """Yield the folds. By default they are a cross-validation that keeps each group whole."""
         for number, train, test in cross_validation(self.items, self.splits):
             yield self.fold(number, train, test)
 
     def final_fold(self) -> Fold:
-        """The fold for a model to export: it trains on every item, so its test means nothing."""
+        """Return the fold for a model to export. It trains on every item, so its test is void."""
         every = np.arange(len(self.items))
         return self.fold(0, every, every)
 
     @abstractmethod
     def decide(self, fold: Fold, scorer: Scorer, rows: Rows) -> Decisions | None:
-        """The decisions on the test `rows` of one data set; None if the model does not apply."""
+        """Turn the scores of the test `rows` of one data set into decisions.
+
+        Returns None if the model does not apply to that data set.
+        """
 
     def write(self, decisions: pd.DataFrame, path: Path) -> None:
         """Store the decisions of a job, checked against the predictions contract."""
@@ -64,4 +69,4 @@ class StudyProtocol(Protocol):
 
     @abstractmethod
     def shown(self) -> pd.DataFrame:
-        """A row per item, with its `label` and the columns that a user's model may read."""
+        """Return a row per item, with its `label` and the columns that a user's model may read."""

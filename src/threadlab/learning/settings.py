@@ -8,15 +8,19 @@ from threadlab.core.section import Section
 
 
 class TrainingSettings(Section):
+    """How a neural network is trained."""
+
     epochs: PositiveInt
+    """The most passes over the training examples."""
     patience: PositiveInt
     """Stop after this many epochs without a better validation score."""
     batch_size: PositiveInt
     """Examples per optimiser step."""
     accumulation: PositiveInt
-    """Parts in which a batch passes through the device; more parts need less memory."""
+    """The number of parts in which a batch passes through the device. More need less memory."""
     learning_rate: PositiveFloat
     encoder_learning_rate: PositiveFloat
-    """For the trainable layers of a pretrained encoder."""
+    """The learning rate of the trainable layers of a pretrained encoder."""
     weight_decay: NonNegativeFloat
     precision: Literal["auto", "fp32", "bf16"]
+    """The precision of the forward pass. `auto` is bf16 where the hardware supports it."""

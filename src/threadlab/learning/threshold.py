@@ -11,7 +11,10 @@ DECIMALS = 4  # Scores are rounded before they are compared, so the stored ones 
 def metric_at(
     scores: npt.ArrayLike, positive: npt.ArrayLike, thresholds: npt.ArrayLike, metric: Metric
 ) -> Array:
-    """The `metric` at each of `thresholds`, when the scores above it are called positive."""
+    """Return the `metric` at each of `thresholds`, when scores above it are called positive.
+
+    `scores` and `positive`, the true labels as booleans, have one value for each item.
+    """
     values, truth = np.asarray(scores, dtype=float), np.asarray(positive, dtype=bool)
     by_label = []
     for side in (values[truth], values[~truth]):
@@ -21,9 +24,13 @@ def metric_at(
 
 
 def best_threshold(scores: npt.ArrayLike, positive: npt.ArrayLike, metric: Metric) -> float:
-    """The cut between two scores that maximises `metric`; of equally good cuts, the middle one."""
+    """Return the threshold that maximises `metric`, where `positive` has the true labels.
+
+    The thresholds tried lie midway between neighbouring scores, and at both ends. Of several that
+    are equally good, the middle one is returned.
+    """
     values = np.unique(np.asarray(scores, dtype=float))
     cuts = np.concatenate([[values[0] - 1e-6], (values[:-1] + values[1:]) / 2, [values[-1]]])
-    reached = metric_at(scores, positive, cuts, metric)
-    best = np.flatnonzero(reached >= reached.max() - 1e-12)
+    metric_values = metric_at(scores, positive, cuts, metric)
+    best = np.flatnonzero(metric_values >= metric_values.max() - 1e-12)
     return float(cuts[best[len(best) // 2]])

@@ -24,7 +24,7 @@ SECONDS_BETWEEN_CHECKPOINTS = 20.0
 
 
 def learned_weights(model: nn.Module) -> Weights:
-    """A copy of all that training can change; frozen parameters come with the pretrained model."""
+    """Return a CPU copy of the model's state, without its frozen, pretrained parameters."""
     frozen = {name for name, value in model.named_parameters() if not value.requires_grad}
     state = model.state_dict()
     return {name: value.cpu().clone() for name, value in state.items() if name not in frozen}
@@ -63,8 +63,8 @@ def train(
             model.zero_grad()
             for part in np.array_split(batch, min(settings.accumulation, len(batch))):
                 with torch.autocast(device.type, torch.bfloat16, mixed):
-                    share = loss([examples[n] for n in part]) * len(part) / len(batch)
-                torch.autograd.backward(share)
+                    part_loss = loss([examples[n] for n in part]) * len(part) / len(batch)
+                torch.autograd.backward(part_loss)
             nn.utils.clip_grad_norm_(model.parameters(), 1.0, error_if_nonfinite=True)
             optimiser.step()
         model.eval()

@@ -28,26 +28,27 @@ def _load(file: Path) -> Predict:
 
 
 def ask(predict: Path | Predict, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
-    """The scores that `predict`, or that function in a file, gives to the rows of `test`.
+    """Call a user's `predict`, or that function in a file, and return its scores for `test`.
 
-    Both tables have a `label`, which the function sees only in `train`. The result has the index
-    of `test` and a column for each label.
+    Both tables have a `label`, which the function sees only in `train`. The result has the index of
+    `test` and a column for each label.
     """
     function = _load(predict) if isinstance(predict, Path) else predict
     labels = sorted(set(train["label"]))
     asked = test.drop(columns="label").reset_index(drop=True)
-    found = function(train.reset_index(drop=True), asked)
+    scores = function(train.reset_index(drop=True), asked)
     if not (
-        isinstance(found, pd.DataFrame)
-        and len(found) == len(test)
-        and set(labels) <= set(found.select_dtypes("number").columns)
-        and np.isfinite(found[labels].to_numpy(float)).all()
+        isinstance(scores, pd.DataFrame)
+        and len(scores) == len(test)
+        and set(labels) <= set(scores.select_dtypes("number").columns)
+        and np.isfinite(scores[labels].to_numpy(float)).all()
     ):
         source = f"{predict}: " if isinstance(predict, Path) else ""
         raise ThreadlabError(
             f"{source}predict must return a DataFrame with a row for each row of test, in "
             f"order, and a finite score in each of the columns {', '.join(labels)}."
         )
-    if set(found.index) == set(range(len(test))):
-        found = found.sort_index()  # The index of `test` says where a row that has moved belongs.
-    return found[labels].astype(float).set_axis(test.index)
+    if set(scores.index) == set(range(len(test))):
+        # The function may have reordered the rows, in which case their index restores the order.
+        scores = scores.sort_index()
+    return scores[labels].astype(float).set_axis(test.index)

@@ -21,25 +21,34 @@ FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself"})
 
 
 class Data(NamedTuple):
-    """Items, and all that a model may read of them."""
+    """A table of items, and named blocks of features that have a row for each of those items."""
 
     rows: pd.DataFrame
     blocks: Mapping[str, Block]
 
 
 def tokens(text: str) -> list[str]:
+    """Split a text into lower-case words and punctuation marks."""
     return TOKEN.findall(straighten(text).lower())
 
 
 def hashed(texts: Iterable[list[str]]) -> csr_array:
-    """Counts of tokens and token pairs. They are hashed, so a stored model holds no word."""
-    grams = ([*own, *ngrams(own, 2)] for own in texts)
+    """Count the tokens and token pairs of tokenized texts, in a matrix of shape (texts, `BUCKETS`).
+
+    The tokens are hashed, so a stored model holds no word.
+    """
+    grams = ([*words, *ngrams(words, 2)] for words in texts)
     hasher = FeatureHasher(BUCKETS, input_type="string", alternate_sign=False)
     return csr_array(hasher.transform(grams))
 
 
 def tone(own: list[str]) -> list[float]:
-    """A text's length, and how personal, inquiring and polar it is."""
+    """Return eight features of a list of tokens, which describe the tone of their text.
+
+    The first is the log of its length. The others are square roots of the rates of second-person
+    words, first-person words, question marks, exclamation marks, quotation marks, positive valence
+    and negative valence.
+    """
     polar = [value for value in map(valence, own) if value]
     counts = [
         sum(token in SECOND_PERSON for token in own),
@@ -54,12 +63,16 @@ def tone(own: list[str]) -> list[float]:
 
 
 def pooled(corpora: Mapping[str, Data]) -> Data:
-    """Several corpora as one, with the blocks that all have. Equal names stay apart."""
-    rows = pd.concat([own.rows.assign(corpus=name) for name, own in corpora.items()])
+    """Concatenate several data sets, keeping the blocks that all of them have.
+
+    Each row gets its data set's name in the column `corpus`. That name is also put before `group`
+    and `conversation_id`, so that equal ids from different data sets stay distinct.
+    """
+    rows = pd.concat([corpus.rows.assign(corpus=name) for name, corpus in corpora.items()])
     for key in rows.columns.intersection(["group", "conversation_id"]):
         rows[key] = (rows["corpus"] + "/" + rows[key]).array
     blocks: dict[str, Block] = {}
-    for name in set.intersection(*(set(own.blocks) for own in corpora.values())):
-        parts = [own.blocks[name] for own in corpora.values()]
+    for name in set.intersection(*(set(corpus.blocks) for corpus in corpora.values())):
+        parts = [corpus.blocks[name] for corpus in corpora.values()]
         blocks[name] = vstack(parts) if isinstance(parts[0], csr_array) else np.vstack(parts)
     return Data(rows.reset_index(drop=True), blocks)

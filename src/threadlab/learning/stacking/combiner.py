@@ -11,25 +11,33 @@ from scipy.special import log_softmax
 from threadlab.learning.stacking.blocks import Matrix
 
 Loss = Callable[[Matrix], tuple[float, Matrix]]
-"""From logits to the summed loss and its gradient."""
+"""A function from logits of shape (rows, outputs) to the summed loss and its gradient."""
 
 
 class Combiner(NamedTuple):
+    """A fitted linear layer. `weights` has shape (inputs, outputs), and `bias` has (outputs,)."""
+
     low: Matrix
     high: Matrix
-    """Inputs are held within the training side's range, so that an odd text has no odd score."""
+    """Inputs are clipped to `low` and `high`, their range in training, to bound the scores."""
     weights: Matrix
     bias: Matrix
 
     def logits(self, inputs: Matrix) -> Matrix:
+        """Return logits of shape (rows, outputs) for `inputs` of shape (rows, inputs)."""
         return np.asarray(inputs.clip(self.low, self.high) @ self.weights + self.bias)
 
 
 def fit_combiner(inputs: Matrix, outputs: int, loss: Loss, penalty: float) -> Combiner:
+    """Fit a combiner with `outputs` logits to `inputs` of shape (rows, inputs).
+
+    It minimises `loss` plus an L2 `penalty` on the weights of the standardised inputs. The
+    standardisation is folded into the result, which therefore takes raw inputs.
+    """
     centre, spread = inputs.mean(axis=0), inputs.std(axis=0)
     scale = np.where(spread > 1e-9, 1 / spread.clip(1e-9), 0)
     standard = np.column_stack([(inputs - centre) * scale, np.ones(len(inputs))])
-    # The bias is held only enough to stay finite when a class is absent.
+    # The bias has a tiny penalty, just enough to keep it finite when a class is absent.
     penalties = np.append(np.full(len(centre), penalty), 1e-3)[:, None]
 
     def objective(flat: Matrix) -> tuple[float, Matrix]:
@@ -45,13 +53,16 @@ def fit_combiner(inputs: Matrix, outputs: int, loss: Loss, penalty: float) -> Co
 
 
 def cross_entropy(classes: npt.NDArray[np.integer], balanced: bool = False) -> Loss:
-    """For a logit per class. If `balanced`, every class weighs the same."""
+    """Return the softmax cross-entropy loss for rows whose true class numbers are `classes`.
+
+    If `balanced`, the rows are weighted so that every class counts the same.
+    """
     sizes = np.bincount(classes)
     weights = len(classes) / np.count_nonzero(sizes) / sizes[classes] if balanced else 1.0
 
     def loss(logits: Matrix) -> tuple[float, Matrix]:
-        logged, truth = log_softmax(logits, axis=1), np.eye(logits.shape[1])[classes]
-        gradient = (np.exp(logged) - truth) * np.reshape(weights, (-1, 1))
-        return float(-((logged * truth).sum(axis=1) * weights).sum()), gradient
+        log_probabilities, truth = log_softmax(logits, axis=1), np.eye(logits.shape[1])[classes]
+        gradient = (np.exp(log_probabilities) - truth) * np.reshape(weights, (-1, 1))
+        return float(-((log_probabilities * truth).sum(axis=1) * weights).sum()), gradient
 
     return loss

@@ -10,24 +10,30 @@ Input = TypeVar("Input", bound=str)
 Share = Annotated[float, Field(gt=0, le=1)]
 
 ELSEWHERE = "elsewhere"
-"""The input that adds, for each member, a second one that is trained on other corpora."""
+"""The input that adds to each member a transferred one, which is trained on other corpora."""
 PORTABLE = "portable"
 """The candidate that is exported, and so may read nothing but a conversation."""
 PORTABLE_INPUTS = "words opening vectors cues form discourse neighbours replies elsewhere".split()
 
 
 class StackingSettings(Section):
+    """How every stack is fitted."""
+
     inner_folds: int = Field(ge=2)
+    """The number of folds into which a training side is cut, to get out-of-fold scores."""
     penalties: list[PositiveFloat] = Field(min_length=1)
     """Ridge penalties; each member takes the one with the least error on the inner folds."""
     min_rows: PositiveInt
     """A word or word pair must occur in this many training rows."""
     combiner_penalty: PositiveFloat
+    """The strength of the L2 penalty on the combiner's weights."""
 
 
 class Search(Section, Generic[Input]):
+    """The candidates of one study, among which `improved` is chosen."""
+
     candidates: dict[str, Annotated[list[Input], Field(min_length=1)]]
-    """The short list: a name, and its inputs. `improved` is the best on the inner folds."""
+    """Each candidate's name and its inputs. `improved` is the best of them on the inner folds."""
     targets: dict[str, Share]
     """By corpus, the score that `improved` aims at. The paper says whether it is met."""
     exported: str

@@ -19,14 +19,18 @@ CombinerInputs = Callable[[Data, Sequence[Matrix], Sequence[str]], Matrix]
 
 
 class Stack(NamedTuple):
+    """A fitted candidate: the names of its inputs, its members, and their combiner."""
+
     inputs: list[str]
     members: dict[str, Member]
-    """By block; a twin's name goes on with `/elsewhere`."""
+    """The members by the name of their block. A transferred member's name ends in `/elsewhere`."""
     combiner: Combiner
 
     def logits(self, data: Data, combiner_inputs: CombinerInputs) -> Matrix:
+        """Return the logits of the rows of `data`, of shape (rows, outputs)."""
         scores = [
-            own.scores(data.blocks[name.partition("/")[0]]) for name, own in self.members.items()
+            member.scores(data.blocks[name.partition("/")[0]])
+            for name, member in self.members.items()
         ]
         return self.combiner.logits(combiner_inputs(data, scores, self.inputs))
 
@@ -39,17 +43,20 @@ class Problem:
     members: Sequence[str]
     """The blocks that are too wide for the combiner, and so get a member each."""
     targets: Matrix
+    """What the members learn to predict, of shape (rows, targets)."""
     weights: Matrix
-    """What members learn, and how much each row counts."""
+    """How much each row counts in fitting a member, of shape (rows,)."""
     combiner_inputs: CombinerInputs
     outputs: int
+    """The number of logits that the combiner gives for a row."""
     loss: Callable[[Rows], Loss]
-    """The combiner's loss on some of the rows."""
+    """A function that returns the combiner's loss on some of the rows."""
     elsewhere: Mapping[str, Member] = field(default_factory=dict)
+    """Members that were fitted on other corpora, by the name of their block."""
 
 
 class Trainer:
-    """One training side, whose inner folds and members all candidates share."""
+    """Fits stacks on the rows `train` of a problem. They share its inner folds and members."""
 
     def __init__(
         self, problem: Problem, train: Rows, settings: StackingSettings, seed: int
@@ -59,34 +66,38 @@ class Trainer:
         self._fitted: dict[str, tuple[Member, Matrix]] = {}
 
     def member(self, name: str) -> tuple[Member, Matrix]:
+        """Return the member of this name and its scores for every row, fitting it on first use."""
         if name not in self._fitted:
-            own, (block, _, twin) = self.problem, name.partition("/")
-            values = own.data.blocks[block]
+            problem, (block, _, transferred) = self.problem, name.partition("/")
+            values = problem.data.blocks[block]
             self._fitted[name] = (
-                (own.elsewhere[block], own.elsewhere[block].scores(values))
-                if twin
-                else fit_member(values, own.targets, own.weights, self.inner, self.settings)
+                (problem.elsewhere[block], problem.elsewhere[block].scores(values))
+                if transferred
+                else fit_member(values, problem.targets, problem.weights, self.inner, self.settings)
             )
         return self._fitted[name]
 
     def fit(self, inputs: Sequence[str]) -> tuple[Stack, Matrix]:
-        """A candidate, and every row's logits: out of fold on the training side."""
+        """Fit a stack over `inputs`, and return it with logits of shape (rows, outputs).
+
+        The logits of the training rows come from members and combiners that left them out.
+        """
         problem = self.problem
         names = [name for name in inputs if name in problem.members]
         if ELSEWHERE in inputs:
             names += [f"{name}/{ELSEWHERE}" for name in names if name in problem.elsewhere]
-        arranged = problem.combiner_inputs(
+        features = problem.combiner_inputs(
             problem.data, [self.member(name)[1] for name in names], inputs
         )
 
         def combiner(rows: Rows) -> Combiner:
             penalty = self.settings.combiner_penalty
-            return fit_combiner(arranged[rows], problem.outputs, problem.loss(rows), penalty)
+            return fit_combiner(features[rows], problem.outputs, problem.loss(rows), penalty)
 
-        whole = combiner(self.train)
-        fits = [combiner(fit).logits(arranged) for fit, _ in self.inner]
-        logits = out_of_fold(fits, self.inner, whole.logits(arranged))
-        return Stack(list(inputs), {name: self.member(name)[0] for name in names}, whole), logits
+        final = combiner(self.train)
+        inner_logits = [combiner(fit).logits(features) for fit, _ in self.inner]
+        logits = out_of_fold(inner_logits, self.inner, final.logits(features))
+        return Stack(list(inputs), {name: self.member(name)[0] for name in names}, final), logits
 
 
 @reuse
@@ -98,7 +109,11 @@ def fold_trainer(problem: Problem, fold: Fold, settings: StackingSettings) -> Tr
 def transfer_members(
     others: Problem, rows: Rows, blocks: Sequence[str], settings: StackingSettings, seed: int
 ) -> dict[str, Member]:
-    """Members for `Problem.elsewhere`, from the `rows` of other corpora that share no text."""
+    """Fit a member for each of `blocks` on other corpora, for use as `Problem.elsewhere`.
+
+    `rows` are the rows of `others` to learn from, which must share no text with the tested corpus.
+    The result is empty if they have too few groups for the inner folds.
+    """
     if others.data.rows["group"].iloc[rows].nunique() < settings.inner_folds:
         return {}
     trainer = Trainer(others, np.asarray(rows), settings, seed)

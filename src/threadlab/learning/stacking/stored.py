@@ -19,7 +19,7 @@ FORMAT = 1
 
 
 class Head(NamedTuple):
-    """All that is needed to apply a model, but for the encoder's own weights."""
+    """An exported model: all that is needed to apply it, except the encoder's weights."""
 
     study: str
     corpus: str
@@ -29,6 +29,7 @@ class Head(NamedTuple):
 
 
 def store(head: Head, path: Path) -> None:
+    """Write an exported model to `path`, in the form that `restore` reads."""
     parts: dict[str, Combiner | Member] = {"combiner": head.stack.combiner, **head.stack.members}
     arrays = {
         f"{name}:{key}": np.ascontiguousarray(array)
@@ -50,11 +51,12 @@ def store(head: Head, path: Path) -> None:
 def storing(
     study: str, corpus: str, encoder: EncoderSettings, stack: Stack
 ) -> Callable[[Path, float | None], None]:
-    """A scorer's `store`: a function that saves `stack` to a file, with a threshold."""
+    """Return a function for `Scorer.store`, which saves `stack` to a file with a threshold."""
     return lambda path, threshold: store(Head(study, corpus, encoder, stack, threshold), path)
 
 
 def restore(path: Path) -> Head:
+    """Read an exported model. A damaged file, or one in another format, is a `ThreadlabError`."""
     try:
         with safe_open(path, "np") as file:
             facts = json.loads((file.metadata() or {})["threadlab_head"])
