@@ -31,6 +31,7 @@ CURVE_TESTS = ("iac", "awtp")  # The study's curves are tested on these, and on 
 
 
 def items(settings: Settings, dataset: Dataset) -> Call:
+    """Return the call that makes a data set's table of quote-response pairs."""
     options = {
         "band": settings.agreement.neutral_band,
         "splits": settings.splits,
@@ -42,7 +43,10 @@ def items(settings: Settings, dataset: Dataset) -> Call:
 def protocol(
     settings: Settings, dataset: Dataset, tests: list[Dataset] | None = None, two_way: bool = False
 ) -> Call:
-    """Cross-validation on `dataset`, and tests of the same models on any other `tests`."""
+    """Return the call that makes the protocol: cross-validation on `dataset`, and other `tests`.
+
+    With `two_way`, the pairs labelled *none* are left out of both training and testing.
+    """
     others = [test for test in tests or [] if test != dataset]
     foreign = [files.items(test) for test in others if test.corpus != dataset.corpus]
     needs = {
@@ -56,7 +60,7 @@ def protocol(
 
 
 def models(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[Model]:
-    """Every model trained on one data set. Those of `main` come in the order of the tables."""
+    """Yield the entry of every model trained on a data set, those of `main` in table order."""
     in_paper = [] if corpora.is_own(dataset) else corpora.in_paper("agreement")
     alike = [test for test in in_paper if test.three_way == dataset.three_way]
     for model in _grid(settings, dataset, alike):
@@ -76,11 +80,12 @@ def models(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[M
 
 
 def memory_mb(settings: Settings) -> int:
-    """What a job needs that holds every data set at once."""
+    """Return the memory, in MB, for a job that holds every agreement data set at once."""
     return 16000 if settings.agreement.abcd else 2500
 
 
 def soft_labels(settings: Settings) -> SoftLabels:
+    """Return the settings by which a rating becomes soft labels."""
     return SoftLabels(
         band=settings.agreement.neutral_band, softness=settings.beyond.agreement.softness
     )

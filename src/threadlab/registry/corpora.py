@@ -24,7 +24,10 @@ def _users_corpus(name: str, study: Study, file: str) -> Corpus:
 
 
 class Corpora:
-    """Which corpora a run knows, and which of their data sets it uses."""
+    """The corpora that a run knows, and the data sets of theirs that it uses.
+
+    `entries` has each corpus by name, and `datasets` has each data set by name.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self.settings, supplied = settings, settings.user_files()
@@ -55,15 +58,17 @@ class Corpora:
         return [d for d in self.datasets.values() if d.study == study and self.is_own(d)]
 
     def is_own(self, dataset: Dataset) -> bool:
+        """Return whether a data set comes from `own.corpora` in the parameters."""
         return self.entries[dataset.corpus].own
 
     def in_run(self, study: str) -> list[Dataset]:
+        """Return every data set of a study in this run: the paper's, and then the user's own."""
         return [*self.in_paper(study), *self.own(study)]
 
     def guarded(self, study: str, site: str | None = None) -> list[str]:
-        """The corpora whose text must stay out of whatever a study pretrains on.
+        """Return the names of the corpora whose text must stay out of a study's pretraining.
 
-        They are the study's pinned corpora that have a test, whether or not the run uses them,
+        They are the study's pinned corpora that have a data set, whether or not the run uses them,
         and any other that it tests with those pretrained models. With a `site`, the corpora that
         are known to come from another site are left out.
         """
@@ -73,9 +78,10 @@ class Corpora:
         return [name for name in names if site is None or self.entries[name].site in (site, None)]
 
     def pool(self, dataset: Dataset, texts: str) -> str:
-        """The name of the job that encodes a data set's `texts`, such as its `sentences`.
+        """Return the name of the job that encodes a data set's `texts`, such as its `sentences`.
 
-        A user's own data set has a job to itself, so that its report needs none of the others.
+        The data sets of a paper share one job. A user's own data set has a job to itself, so that
+        its report needs none of the others.
         """
         return f"{texts}-{dataset.name}" if self.is_own(dataset) else texts
 

@@ -17,11 +17,13 @@ UNLABELLED = Dataset(files.UNLABELLED, study="derailment")
 
 
 def items(settings: Settings, dataset: Dataset) -> Call:
+    """Return the call that makes a data set's table of conversations."""
     needs = {"tables": [files.tables(corpus) for corpus in dataset.corpora]}
     return Call("derailment.items:make", {"cut": dataset.cut and Call(dataset.cut)}, needs)
 
 
 def protocol(settings: Settings, dataset: Dataset) -> Call:
+    """Return the call that makes the study's protocol for a data set."""
     options = {
         "dataset": dataset.name,
         "splits": settings.splits,
@@ -32,7 +34,7 @@ def protocol(settings: Settings, dataset: Dataset) -> Call:
 
 
 def models(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[Model]:
-    """Every model on one data set. Those of `main` come in the order of the paper's tables."""
+    """Yield the entry of every model on a data set, those of `main` in the order of the tables."""
     study = settings.derailment
     linear = {"regularisation": study.baselines.regularisation}
     yield _baseline("majority", "The commoner outcome", "trivial")
@@ -60,12 +62,15 @@ def models(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[M
 
 
 def pretraining_source(dataset: Dataset) -> Dataset:
-    """The conversations on which the models for a data set are pretrained."""
+    """Return the data set on which the models for `dataset` are pretrained."""
     return dataset if dataset.pretrains else UNLABELLED
 
 
 def views(settings: Settings) -> dict[str, tuple[EncoderSettings, bool]]:
-    """The ways to encode a conversation: the encoder, and whether it reads whole prefixes."""
+    """Return each way to encode a conversation, by name, as a pair `(encoder, joined)`.
+
+    If `joined`, each prefix is encoded as one text. Otherwise each comment is encoded alone.
+    """
     study = settings.derailment
     encoder = study.hierarchical.encoder
     return {
@@ -150,7 +155,8 @@ def _hierarchical(settings: Settings, dataset: Dataset) -> Iterator[Model]:
 
 def _candidates(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[Model]:
     beyond, candidates = settings.beyond, settings.beyond.derailment.candidates
-    # The tested data set, and one for each other training side. A user's borrows from none.
+    # The sources are the tested data set and one data set for each other training side. A user's
+    # own data set learns from no other.
     sources: dict[str, Dataset] = {}
     for other in [dataset, *([] if corpora.is_own(dataset) else corpora.in_paper("derailment"))]:
         sources.setdefault(other.trained_on or other.name, other)

@@ -18,10 +18,11 @@ class Resources:
 
     memory_mb: int = 1000
     minutes: int = 5
+    """The time limit of the job."""
     gpu: bool = False
-    """True for every job that imports torch."""
+    """Whether the job asks for a GPU where the run has one. Every job that imports torch does."""
     threads: int | None = 1
-    """None is for a job that runs an encoder: it gets half of the cores, and at most eight."""
+    """The number of cores. None, for a job that runs an encoder, is half of them, up to eight."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Model:
     None is for a model that is, in each fold, one chosen among others.
     """
     seeds: int = 1
+    """The number of seeds with which it is trained in each fold."""
     resources: Resources = Resources()
     encoders: tuple[EncoderSettings, ...] = ()
     """The pretrained encoders that it loads, which are fetched first."""
@@ -46,15 +48,23 @@ class Model:
     rule: str = ""
     """The name of its Snakemake rule; by default, the study's name and the model's."""
     part: str = ""
-    """Models of one rule share a job, and the work that they have in common, unless they name
-    different parts."""
+    """The name of its job within its rule.
+
+    Models with the same rule and part share one job, and so share the work that they have in
+    common. By default it is the rule's name.
+    """
     experiment: str = "main"
+    """The experiment that its predictions belong to. `main` is the study's main comparison."""
     protocol: Call | None = None
     """The protocol of an experiment that does not follow the study's own."""
     among: str | None = None
-    """For a model without `fit`: the experiment of its job whose best-validated model it is."""
+    """For a model without `fit`, the experiment of its job among whose models it is chosen."""
     keeps: Literal["folds", "final"] | None = None
-    """Store the model of each seed and fold; or store one more, trained on the whole data set."""
+    """Which fitted models are stored, if any.
+
+    `folds` stores that of each seed and fold, and `final` stores one more, trained on the whole
+    data set.
+    """
     side_table: str | None = None
     """The name of the side table that its scorer's notes go to."""
 
@@ -62,7 +72,7 @@ class Model:
 def candidate_models(
     candidates: dict[str, Call], rule: str, resources: Resources
 ) -> Iterator[Model]:
-    """The entries for a study's candidates, by name, and for `improved`, the best of them."""
+    """Yield an entry for each of a study's `candidates`, and one for `improved`, their best."""
     for name, fit in candidates.items():
         keeps: Literal["final"] | None = "final" if name == PORTABLE else None
         title = f"A stack of {', '.join(fit.options['inputs'])}"

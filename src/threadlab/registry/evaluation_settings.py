@@ -9,17 +9,19 @@ class ToleranceSettings(Section):
     """How far a rerun's score may lie from the accepted one: the sum of three allowances."""
 
     seed_deviations: NonNegativeFloat
-    """Times the standard deviation that another set of seeds would give the difference."""
+    """A multiple of the standard deviation that another set of seeds would give the difference."""
     interval_share: NonNegativeFloat
-    """Times the width of the score's interval, for arithmetic that differs between machines."""
+    """A share of the width of the score's interval, for arithmetic that varies by machine."""
     items: NonNegativeFloat
-    """Divided by the number of items, so that a score with no spread may still move."""
+    """A number of items whose result may change, so that a score with no spread may still move."""
 
 
 class EvaluationSettings(Section):
+    """How intervals and paired tests are computed."""
+
     draws: int = Field(ge=20)
-    """Bootstrap resamples."""
+    """The number of bootstrap resamples."""
     seed: NonNegativeInt
     level: float = Field(gt=0.5, lt=1)
-    """Of intervals; one minus it is the error rate of a study's verdicts."""
+    """The confidence level of intervals. One minus it is the error rate of a study's verdicts."""
     tolerance: ToleranceSettings

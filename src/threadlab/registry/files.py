@@ -5,11 +5,12 @@ from pathlib import Path
 from threadlab.corpora.entries import Dataset
 
 UNLABELLED = "threads"
-"""The name under which the unlabelled threads for pretraining stand among the data sets."""
+"""The name of the data set that holds the unlabelled threads for pretraining."""
 RESERVED = (UNLABELLED, "agreement", "fitted", "pretrained", "vectors")
-"""A run has folders of these names where those of data sets go."""
+"""Names that no data set may take, because a run has other folders of these names."""
 
 SHARED_PAIRS = "agreement/shared.parquet"
+"""The table of the agreement pairs that share text with another corpus."""
 
 
 def tables(corpus: str) -> str:
@@ -23,6 +24,7 @@ def of(dataset: Dataset, name: str) -> str:
 
 
 def items(dataset: Dataset) -> str:
+    """The table of a data set's items."""
     return of(dataset, "items.parquet")
 
 
@@ -37,10 +39,10 @@ def notes(dataset: Dataset, part: str) -> str:
 
 
 def exported(dataset: Dataset) -> str:
-    """The portable candidate, trained on the whole data set."""
+    """The file of the portable candidate that is trained for export on a data set."""
     return f"beyond/{dataset.study}/{dataset.name}/model.safetensors"
 
 
 def supplied(path: str | None) -> Path | None:
-    """A file that the user may have named, as a call needs it."""
+    """Return a path from the settings as a `Path`, which marks it as a user's file in a `Call`."""
     return Path(path) if path else None

@@ -46,7 +46,7 @@ class LoadedCorpus:
 
 
 def find_dataset(registry: Registry, name: str) -> Dataset:
-    """The data set of this name; the error for any other name lists those that there are."""
+    """Return the labelled data set of this name, or raise an error that lists the known names."""
     known = {name: d for name, d in registry.corpora.datasets.items() if d.tests}
     if name not in known:
         near = difflib.get_close_matches(str(name).casefold(), known, n=1)
@@ -79,7 +79,11 @@ def _source(registry: Registry, corpus: Corpus, sample: bool, scratch: Path) -> 
 
 
 def prepare(registry: Registry, dataset: Dataset, sample: bool) -> tuple[StudyProtocol, Path]:
-    """The study's protocol on a data set, and the folder in the cache that holds its tables."""
+    """Build a data set's items, and return the study's protocol on them with a cache folder.
+
+    The folder holds the validated tables of its corpora, which are fetched and read if need be.
+    With `sample`, the model-written sample stands in for the real files.
+    """
     corpora = [registry.corpora.entries[name] for name in dataset.corpora]
     (cache := cache_root() / "corpora").mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache) as temporary:

@@ -11,11 +11,15 @@ Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
 
 
 class OwnModel(Section):
+    """A user's model: its study, and the Python `file` that defines `predict(train, test)`."""
+
     study: Study
     file: str
 
 
 class OwnCorpus(Section):
+    """A user's labelled corpus: its study, its `file`, and how to read that."""
+
     study: Study
     file: str
     columns: dict[str, str] | None = None
@@ -27,6 +31,8 @@ class OwnCorpus(Section):
 
 
 class OwnSettings(Section):
+    """The corpora and the models that a user adds, by name."""
+
     corpora: dict[Name, OwnCorpus]
     """Labelled files, each of which gets a report of its own."""
     models: dict[Name, OwnModel]

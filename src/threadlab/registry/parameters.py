@@ -35,7 +35,7 @@ Tree = dict[str, Any]
 def load_settings(
     scale: str = "cpu", assignments: Iterable[str] = (), file: Path = LOCAL
 ) -> Settings:
-    """The settings of a run.
+    """Read and validate the settings of a run.
 
     `file`, if it exists, is laid over the defaults, so it need only hold what differs from them.
     Then come the overrides of the `scale`, and last each `dotted.key=value` of `assignments`.
@@ -64,7 +64,7 @@ def _laid_over(defaults: Tree, local: Any, source: str) -> Tree:
     if not isinstance(local, dict):
         raise ThreadlabError(f"{source} must hold parameters, such as `splits: {{folds: 10}}`.")
     if defaults.keys() <= local.keys():
-        # A whole copy of the file that leaves out a named model or candidate means to.
+        # If a whole copy of the file leaves out a named model or candidate, that is deliberate.
         for key in NAMED_LISTS:
             if _lookup(local, key):
                 defaults = _without(defaults, key)

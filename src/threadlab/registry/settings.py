@@ -21,6 +21,8 @@ from threadlab.text.settings import EncoderSettings
 
 
 class BeyondSettings(Section):
+    """The `beyond` section of `params.yaml`, for the models that go beyond the studies."""
+
     encoder: EncoderSettings
     """The one encoder of the exported models."""
     stacking: StackingSettings
@@ -39,6 +41,8 @@ def _names(study: str, improved: bool = False) -> list[str]:
 
 
 class Settings(Section):
+    """The whole of `params.yaml`, after a scale and any overrides have been applied."""
+
     data: DataSettings
     splits: SplitSettings
     liwc: str | None
@@ -86,7 +90,7 @@ class Settings(Section):
         return self
 
     def user_files(self) -> dict[str, str]:
-        """The files and folders that the user has named, by key."""
+        """Return the files and folders that the user has named, by their dotted key."""
         summarization = self.summarization
         named = {
             "liwc": self.liwc,

@@ -93,6 +93,7 @@ class Registry:
         return list(found.values())
 
     def parts_on(self, *datasets: Dataset) -> list[Part]:
+        """Return the parts, one for each job, whose models are trained on any of `datasets`."""
         return [part for dataset in datasets for part in self.parts if part.dataset == dataset]
 
     def main_models(self, study: str) -> list[Model]:

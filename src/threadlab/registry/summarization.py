@@ -21,16 +21,18 @@ NETWORKS = {  # Name: its title, whether it has a convolution, and whether it re
 
 
 def items(settings: Settings, dataset: Dataset) -> Call:
+    """Return the call that makes a data set's table of sentences."""
     return Call("summarization.items:make", needs={"tables": files.tables(dataset.corpus)})
 
 
 def protocol(settings: Settings, dataset: Dataset) -> Call:
+    """Return the call that makes the study's protocol for a data set."""
     options = {"dataset": dataset.name, "splits": settings.splits}
     return Call("summarization.protocol:Summarization", options, {"items": files.items(dataset)})
 
 
 def models(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[Model]:
-    """Every model on one data set. Those of `main` come in the order of the paper's tables."""
+    """Yield the entry of every model on a data set, those of `main` in the order of the tables."""
     study = settings.summarization
     threshold = study.rankers.lexrank_threshold
     yield _untrained("majority", "The commoner label", "trivial")
@@ -141,7 +143,11 @@ def _sentiment(settings: Settings) -> Iterator[Model]:
 
 
 def ablations(groups: Sequence[str]) -> dict[str, list[str]]:
-    """The groups of each ablation: each alone, added to the word vectors, and removed from all."""
+    """Return the feature groups of each ablation, by its name.
+
+    Each of `groups` is used alone, added to the word vectors, and removed from all the groups. The
+    baselines are `vectors`, `all`, and `sentence_only`, which has no group that reads the context.
+    """
     found = {"vectors": ["vectors"], "all": list(groups)}
     if sentence_only := [group for group in groups if group not in CONTEXT]:
         found["sentence_only"] = sentence_only
