@@ -23,9 +23,10 @@ WORDED = re.compile(r"^(?:lexical/ngram|lexical/opening|opinion/ngram|similarity
 def describe(
     items: dict[str, Path], intents: str, shared: Path, statistics: Path, predictions: Path
 ) -> None:
-    """Job: a row of `statistics` for each data set, and the experiment `label_noise`.
+    """Job: write a row of `statistics` for each data set in `items`, and some `predictions`.
 
-    That treats the side rule as a prediction of what each poster meant, in the data set `intents`.
+    The predictions are the experiment `label_noise`, which treats the side rule as a prediction of
+    what each poster meant, in the data set `intents`.
     """
     tables = {name: pd.read_parquet(file) for name, file in items.items()}
     copies = pd.read_parquet(shared)["dataset"].value_counts()
@@ -56,16 +57,20 @@ def describe(
 
 
 def printable(features: Iterable[str], speakers: Iterable[str]) -> list[bool]:
-    """Which features may be published: those of ordinary words, none of which is a user's name."""
-    grammar = {word for own in function_words().values() for word in own}
+    """Return whether each feature's name may be published.
+
+    One that quotes text must consist of dictionary words, and hold the name of none of the
+    `speakers`.
+    """
+    grammar = {word for listed in function_words().values() for word in listed}
     names = {" ".join(words(speaker)) for speaker in speakers} - grammar
 
     def harmless(feature: str) -> bool:
         if not WORDED.match(feature):
             return True
-        own = words(WORDED.sub("", feature).replace("'", " '"))
-        runs = (run for size in range(1, len(own) + 1) for run in ngrams(own, size))
-        return all(len(word) < 3 or word in known_words() for word in own) and names.isdisjoint(
+        tokens = words(WORDED.sub("", feature).replace("'", " '"))
+        runs = (run for size in range(1, len(tokens) + 1) for run in ngrams(tokens, size))
+        return all(len(word) < 3 or word in known_words() for word in tokens) and names.isdisjoint(
             runs
         )
 
@@ -80,7 +85,11 @@ def weigh(
     classifier: ClassifierSettings,
     weights: Path,
 ) -> None:
-    """Job: the heaviest features of each class, in a model of a whole data set."""
+    """Job: write to `weights` the heaviest features of each class, for each data set in `items`.
+
+    The model reads the `groups` of its `features`, and is trained on the whole data set. `tables`
+    supplies the user names that must not be published.
+    """
     speakers = pd.concat(
         pd.read_parquet(t / "utterances.parquet", columns=["speaker"]) for t in tables
     )
@@ -93,8 +102,10 @@ def weigh(
         names = examples.names[trainer.scaling.columns[columns]]
         coefficients = model.coef_ if len(model.coef_) > 1 else [-model.coef_[0], model.coef_[0]]
         allowed = printable(names, speakers["speaker"].dropna().unique())
-        for label, own in zip(model.classes_, coefficients, strict=True):
-            rows = pd.DataFrame({"dataset": name, "label": label, "feature": names, "weight": own})
+        for label, coefficient in zip(model.classes_, coefficients, strict=True):
+            rows = pd.DataFrame(
+                {"dataset": name, "label": label, "feature": names, "weight": coefficient}
+            )
             parts.append(rows[allowed].nlargest(HEAVIEST, "weight"))
     pd.concat(parts).to_parquet(weights, index=False)
 
@@ -102,7 +113,11 @@ def weigh(
 def find_mistakes(
     items: dict[str, Path], predictions: dict[str, Path], mistakes: Path, texts: Path
 ) -> None:
-    """Job: the surest mistake of `best` of each kind; the text goes to a file that stays local."""
+    """Job: find the most confident mistake of the model `best` for each label and prediction.
+
+    It reads each data set's `items` and `predictions`. The ids go to `mistakes`, and the text goes
+    to `texts`, which is never published.
+    """
     parts = []
     for name, table in items.items():
         where = [("model", "==", "best"), ("test", "==", name)]
@@ -110,6 +125,6 @@ def find_mistakes(
         rows = rows.sort_values(["label", "prediction", "score"], kind="stable")
         surest = rows.groupby(["label", "prediction"]).tail(1)
         parts.append(surest.merge(pd.read_parquet(table, columns=["item", "quote", "response"])))
-    found = pd.concat(parts)
-    found[["test", "item", "label", "prediction", "score"]].to_parquet(mistakes, index=False)
-    found[["test", "item", "quote", "response"]].to_parquet(texts, index=False)
+    examples = pd.concat(parts)
+    examples[["test", "item", "label", "prediction", "score"]].to_parquet(mistakes, index=False)
+    examples[["test", "item", "quote", "response"]].to_parquet(texts, index=False)

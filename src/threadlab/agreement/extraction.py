@@ -13,7 +13,10 @@ from threadlab.text.latent import LatentSpace
 
 
 def fit_space(wiki_trees: Path, tested: list[Path], dimensions: int, space: Path) -> None:
-    """Job: fit the latent space on talk pages that share no text with the `tested` corpora."""
+    """Job: fit the latent space on the talk pages in `wiki_trees`, and write it to `space`.
+
+    Conversations that share text with the `tested` corpora are left out.
+    """
     comments = pd.read_parquet(wiki_trees / "utterances.parquet")
     known = pd.concat(pd.read_parquet(tables / "utterances.parquet")["text"] for tables in tested)
     shared = comments.loc[overlaps(comments["text"], known), "conversation_id"]
@@ -24,7 +27,11 @@ def fit_space(wiki_trees: Path, tested: list[Path], dimensions: int, space: Path
 def extract(
     items: Path, space: Path, threshold: float, features: Path, dictionary: Path | None = None
 ) -> None:
-    """Job: raw feature values, a row per pair. Nothing is fitted, so no fold can leak."""
+    """Job: write the raw `features` of the `items` as a sparse matrix with a row per pair.
+
+    Nothing is fitted here, so nothing can leak between folds. `space` and `threshold` are for the
+    group `similarity`, and `dictionary` is a user's LIWC file.
+    """
     table = pd.read_parquet(items)
     options = {"space": LatentSpace.load(space), "threshold": threshold, "dictionary": dictionary}
     threaded = table["threaded"].all()

@@ -19,13 +19,14 @@ MEANT = {"supported": "agree", "disputed": "disagree", "clarified": "none"}
 
 
 def in_threads(utterances: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame:
-    """`links` (`quote_id`, `response_id`) with the two posts' text and places in the thread.
+    """Add the posts' text and their place in the thread to `links` (`quote_id`, `response_id`).
 
-    A quote with no id is from outside the thread: neither its root nor the responder's own.
+    A quote with no id comes from outside the thread, and so counts neither as the root nor as the
+    responder's post.
     """
     depth: dict[str, int] = {}
-    for own, parent in zip(utterances["id"], utterances["reply_to"], strict=True):
-        depth[own] = depth.get(parent, -1) + 1
+    for post, parent in zip(utterances["id"], utterances["reply_to"], strict=True):
+        depth[post] = depth.get(parent, -1) + 1
     posts = utterances.set_index("id")
     quote, response = (posts.reindex(links[name]) for name in ("quote_id", "response_id"))
     roots = utterances.groupby("conversation_id")["id"].first()
@@ -45,7 +46,7 @@ def in_threads(utterances: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_rule_none(pairs: pd.DataFrame) -> "pd.Series[bool]":
-    """The pairs that ABCD calls *none* whatever they say."""
+    """Return whether each pair replies to the root or to oneself, which ABCD calls *none*."""
     return pairs["quote_is_root"] | pairs["same_author"]
 
 
@@ -55,7 +56,12 @@ def _replies(utterances: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_sides(utterances: pd.DataFrame, sides: pd.DataFrame) -> pd.DataFrame:
-    """The ABCD rule. A pair is dropped if its label depends on a side that a post lacks."""
+    """Label every reply by the side rule of ABCD, and return the pairs.
+
+    A reply to the root or to oneself is *none*. Any other agrees if both posts are on the same
+    side, and disagrees if not; it is dropped if a side is unknown. The column `meant` has the label
+    that the poster's stated intent implies.
+    """
     pairs, posts = _replies(utterances), sides.set_index("id")
     quote, response = (pairs[name].map(posts["side"]) for name in ("quote_id", "response_id"))
     pairs["label"] = np.select(
@@ -66,14 +72,14 @@ def by_sides(utterances: pd.DataFrame, sides: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_rating(utterances: pd.DataFrame, ratings: pd.DataFrame, band: float) -> pd.DataFrame:
-    """The rated spans."""
+    """Return the rated spans as pairs. A rating within `band` of zero is labelled *none*."""
     rating = ratings["rating"]
     labels = np.select([rating > band, rating < -band], ["agree", "disagree"], "none")
     return in_threads(utterances, ratings.assign(label=labels))
 
 
 def by_majority(utterances: pd.DataFrame, spans: pd.DataFrame) -> pd.DataFrame:
-    """Pairs of whole posts, with the commonest label of their spans; ties are dropped."""
+    """Return pairs of whole posts, with the commonest label of their `spans`. Ties are dropped."""
     posts = ["quote_id", "response_id"]
     votes = spans.groupby([*posts, "label"]).size().rename("votes").reset_index()
     top = votes[votes["votes"] == votes.groupby(posts)["votes"].transform("max")]
@@ -81,14 +87,14 @@ def by_majority(utterances: pd.DataFrame, spans: pd.DataFrame) -> pd.DataFrame:
 
 
 def unrated_none(utterances: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
-    """Replies to the root or to oneself, among the posts that nobody rated."""
+    """Return the unrated replies to the root or to oneself, as pairs labelled *none*."""
     pairs = _replies(utterances)
     unrated = ~pairs["response_id"].isin(ratings["response_id"])
     return pairs[by_rule_none(pairs) & unrated].assign(label="none")
 
 
 def threadless(utterances: pd.DataFrame, relations: pd.DataFrame) -> pd.DataFrame:
-    """Pairs that are text only. Those that share a text are one group."""
+    """Return the pairs of a corpus without threads. Pairs that share a text form one group."""
     texts = utterances.groupby("conversation_id")["text"].agg(quote="first", response="last")
     pairs = relations.join(texts, on="conversation_id")
     groups = linked_groups(pairs["quote"].map(normalise), pairs["response"].map(normalise))
@@ -97,27 +103,27 @@ def threadless(utterances: pd.DataFrame, relations: pd.DataFrame) -> pd.DataFram
 
 
 def make(tables: Path, band: float, splits: SplitSettings, cut: Call | None = None) -> pd.DataFrame:
-    """The pairs of a corpus, each with the fold of its discussion.
+    """Return the pairs of the corpus in the folder `tables`, each with its discussion's fold.
 
     The label table that the corpus has decides the rule. A rating within `band` of zero is *none*.
     For a rated corpus, `cut` makes other pairs from the utterances and the rated spans.
     """
-    read = {file.stem: pd.read_parquet(file) for file in tables.glob("*.parquet")}
-    utterances = read["utterances"]
-    if "sides" in read:
-        rows = every = by_sides(utterances, read["sides"])
-    elif "stances" in read:
-        rows = every = in_threads(utterances, read["stances"])
-    elif "relations" in read:
-        rows = every = threadless(utterances, read["relations"])
+    by_name = {file.stem: pd.read_parquet(file) for file in tables.glob("*.parquet")}
+    utterances = by_name["utterances"]
+    if "sides" in by_name:
+        rows = all_pairs = by_sides(utterances, by_name["sides"])
+    elif "stances" in by_name:
+        rows = all_pairs = in_threads(utterances, by_name["stances"])
+    elif "relations" in by_name:
+        rows = all_pairs = threadless(utterances, by_name["relations"])
     else:
-        spans = by_rating(utterances, read["ratings"], band)
+        spans = by_rating(utterances, by_name["ratings"], band)
         rows = cut.bind()(utterances, spans) if cut else spans
         # Every cut of the corpus gives a discussion the same fold.
-        every = pd.concat([spans, unrated_none(utterances, spans).drop_duplicates("group")])
-    folds = assign_folds(every["group"], splits.folds, splits.seed)
-    both = rows["quote"].map(normalise) + "\n" + rows["response"].map(normalise)
+        all_pairs = pd.concat([spans, unrated_none(utterances, spans).drop_duplicates("group")])
+    folds = assign_folds(all_pairs["group"], splits.folds, splits.seed)
+    pair_texts = rows["quote"].map(normalise) + "\n" + rows["response"].map(normalise)
     return rows.assign(
-        fold=rows["group"].map(dict(zip(every["group"], folds, strict=True))),
-        content=both.map(lambda text: hashlib.sha256(text.encode()).hexdigest()[:24]),
+        fold=rows["group"].map(dict(zip(all_pairs["group"], folds, strict=True))),
+        content=pair_texts.map(lambda text: hashlib.sha256(text.encode()).hexdigest()[:24]),
     )

@@ -13,7 +13,7 @@ from threadlab.learning.protocol import Decisions, StudyProtocol
 
 
 def shown(pairs: pd.DataFrame) -> pd.DataFrame:
-    """The label of each pair, and what a user's model may read of it. `text` is the response."""
+    """Return each pair's label, and what a user's model may read of it. `text` is the response."""
     readable = ["quote", "response", "quote_is_root", "same_author", "depth", "label"]
     return pairs[readable].rename(columns={"response": "text"})
 
@@ -53,6 +53,7 @@ class Agreement(StudyProtocol):
         return shown(self.items)
 
     def folds(self) -> Iterator[Fold]:
+        """Yield the cross-validation folds, and then one fold for all the `foreign` data sets."""
         items = self.items
         training = items[items["dataset"] == self.dataset]
         for number in sorted(set(training["fold"])):

@@ -1,7 +1,8 @@
 """Choosing and weighting feature columns on the training side.
 
-A feature is named `group/family/detail`. Every family gets the same say, whatever its size: one
-with an open vocabulary is TF-IDF of unit length, and a fixed one has a total variance of one.
+A feature is named `group/family/detail`. Every family carries the same weight, whatever its size:
+one with an open vocabulary becomes TF-IDF of unit length, and a fixed one gets a total variance of
+one.
 """
 
 from typing import Self
@@ -22,14 +23,18 @@ OPEN_FAMILIES = (
 
 
 def families(names: npt.ArrayLike) -> "pd.Categorical[str]":
+    """Return the family of each feature, which is the first two parts of its name."""
     return pd.Categorical(["/".join(name.split("/", 2)[:2]) for name in np.asarray(names)])
 
 
 class Scaling:
+    """Keeps the features that occur in at least `min_pairs` training pairs, and weights them."""
+
     def __init__(self, min_pairs: int) -> None:
         self.min_pairs = min_pairs
 
     def fit(self, counts: csr_array, family: "pd.Categorical[str]") -> Self:
+        """Learn the columns and weights from `counts` of shape (pairs, features)."""
         rows, columns = counts.shape
         pairs = np.bincount(counts.indices, minlength=columns)
         self.columns = np.flatnonzero(pairs >= self.min_pairs)
@@ -44,6 +49,7 @@ class Scaling:
         return self
 
     def transform(self, counts: csr_array) -> csr_array:
+        """Return the kept columns of `counts`, as weighted logarithms."""
         scaled = counts[:, self.columns].astype(float).log1p()
         scaled.data *= self.weights[scaled.indices]
         row = np.repeat(np.arange(scaled.shape[0]), np.diff(scaled.indptr))

@@ -28,6 +28,8 @@ Groups = Annotated[list[Annotated[str, AfterValidator(_known)]], Field(min_lengt
 
 
 class ClassifierSettings(Section):
+    """The logistic regression of the study's models."""
+
     regularisation: PositiveFloat
     """Logistic regression's C."""
     min_pairs: PositiveInt
@@ -35,26 +37,40 @@ class ClassifierSettings(Section):
 
 
 class SimilaritySettings(Section):
+    """How the feature group `similarity` compares sentences and phrases."""
+
     dimensions: PositiveInt
+    """The number of dimensions of the latent space."""
     threshold: float = Field(gt=0, le=1)
+    """The cosine from which two sentences or phrases count as similar."""
 
 
 class CurveSettings(Section):
+    """The learning curves."""
+
     groups: Groups
+    """The feature groups that their models read."""
     shares: list[Annotated[float, Field(gt=0, le=1)]] = Field(min_length=1)
+    """The shares of the training pairs at which a model is trained."""
     seeds: PositiveInt
+    """The number of random samples of each share below one."""
 
 
 class AgreementSettings(Section):
+    """The settings of the agreement study."""
+
     abcd: str | None
-    """The folder of the full ABCD corpus."""
+    """The folder of the full ABCD corpus, or null to run without it."""
     neutral_band: float = Field(ge=0, lt=5)
     """An IAC rating no further than this from zero is *none*."""
     similarity: SimilaritySettings
     classifier: ClassifierSettings
     models: dict[str, Groups]
+    """The name of each logistic model, and the feature groups that it reads."""
     selectable: Groups
     """The groups among which `best` chooses."""
     sensitivity_models: list[str]
+    """The `models` that are also trained under the other definitions of *none*."""
     curves: CurveSettings
     random_seeds: PositiveInt
+    """The number of seeds for the baselines that guess."""

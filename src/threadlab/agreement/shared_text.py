@@ -8,9 +8,10 @@ from threadlab.corpora.overlap import overlaps_across
 
 
 def find(items: list[Path], corpora: dict[str, str], shared: Path) -> None:
-    """Job: list the pairs that share text with another corpus, and so cannot train a model for it.
+    """Job: write to `shared` the pairs in `items` that share text with another corpus.
 
-    `corpora` names the corpus of each data set.
+    Those pairs are left out when a model is trained for another corpus. `corpora` names the corpus
+    of each data set.
     """
     columns = ["dataset", "item", "quote", "response"]
     pairs = pd.concat(pd.read_parquet(file, columns=columns) for file in items)

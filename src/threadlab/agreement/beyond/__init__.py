@@ -1,1 +1,1 @@
-"""Beyond the agreement study."""
+"""The agreement models that go beyond the study: the candidates for `improved`."""

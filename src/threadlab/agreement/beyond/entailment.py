@@ -1,4 +1,7 @@
-"""Quote and response read together by a frozen entailment model, under a trained attention head."""
+"""The input `entailment`: an attention head, trained over a frozen entailment model.
+
+The entailment model reads the quote and the response together.
+"""
 
 from pathlib import Path
 
@@ -26,15 +29,20 @@ PAIRS_AT_ONCE = 256
 
 
 class CrossEncoder(Encoder):
+    """An encoder that reads a quote and its response as one sequence."""
+
     def responses(self, quotes: list[str], responses: list[str], quote_tokens: int) -> list[Tensor]:
-        """The state of each token of each response, given the start of its quote. Cached."""
+        """Return the token states of each response, of shape (tokens, width), using the cache.
+
+        Each response is read after the first `quote_tokens` tokens of its quote.
+        """
         if self.embeddings.token_type_embeddings.num_embeddings > 1:
             raise ThreadlabError("The entailment model must be like RoBERTa, with no segment ids.")
         premises = (
-            torch.cat([own[:-1][: quote_tokens - 1], own[-1:]])
-            for own in self._tokenize(quotes, "start")
+            torch.cat([ids[:-1][: quote_tokens - 1], ids[-1:]])
+            for ids in self._tokenize(quotes, "start")
         )
-        # Like RoBERTa's own pairs: <s> quote </s> </s> response </s>.
+        # The layout is that of RoBERTa's sentence pairs: <s> quote </s> </s> response </s>.
         joined = [
             torch.cat([quote, quote[-1:], response[1:]])
             for quote, response in zip(premises, self._tokenize(responses, "start"), strict=True)
@@ -43,13 +51,17 @@ class CrossEncoder(Encoder):
         def read(batch: list[Tensor]) -> list[Tensor]:
             starts = [int((ids == ids[-1]).nonzero()[1]) + 1 for ids in batch]
             hidden = self._run(batch, 0, len(self.layers))
-            return [own[start:].half() for own, start in zip(hidden, starts, strict=True)]
+            return [states[start:].half() for states, start in zip(hidden, starts, strict=True)]
 
         return self._cached(f"responses-{len(self.layers)}", joined, joined, read)
 
 
 class Attention(nn.Module):
-    """Pools tokens by learned attention, which starts out on the opening, and by their mean."""
+    """A head that pools a response's token states, by learned attention and by their mean.
+
+    The attention starts out on the opening tokens. `sample` has token states of shape (tokens,
+    width), by whose mean and spread the inputs are standardised.
+    """
 
     centre: Tensor
     spread: Tensor
@@ -65,7 +77,8 @@ class Attention(nn.Module):
         self.classify = nn.Linear(2 * settings.width, 2)
 
     def forward(self, states: list[Tensor]) -> Tensor:
-        sizes = [len(own) for own in states]
+        """Return the logits of agreeing and of disagreeing, of shape (responses, 2)."""
+        sizes = [len(state) for state in states]
         tokens = (torch.cat(states).to(self.centre) - self.centre) / self.spread
         hidden = pad_sequence(list(self.dropout(gelu(self.project(tokens))).split(sizes)), True)
         lengths = torch.tensor(sizes, device=hidden.device)[:, None]
@@ -84,7 +97,10 @@ def fit_head(
     settings: EntailmentSettings,
     seed: int,
 ) -> Tensor:
-    """Every pair's logits, from a head that is trained on `fit` and stopped on `held_out`."""
+    """Train a head on the rows `fit`, and return every pair's logits, of shape (pairs, 2).
+
+    `targets` has the soft labels, in the same shape. The rows `held_out` choose the best epoch.
+    """
     torch.manual_seed(seed)
     sample = torch.cat([states[row] for row in fit[:: max(1, len(fit) // 256)]]).float()
     model = Attention(sample, settings).to(targets.device)
@@ -105,7 +121,7 @@ def fit_head(
 
 
 class EveryPair(Agreement):
-    """The study's folds, in each of which every pair is scored, as an input for the candidates."""
+    """A protocol that scores every pair in each fold, to give the candidates an input."""
 
     def decide(self, fold: Fold, scorer: Scorer, rows: Rows) -> Decisions:
         return Decisions(scorer.score(np.arange(len(self.items))))

@@ -20,11 +20,15 @@ from threadlab.text.settings import EncoderSettings
 
 
 def _borrowed(sources: dict[str, Data], shared: Path) -> tuple[Problem, Rows]:
-    """The other data sets as one, and their pairs that share no text with another corpus."""
+    """Pool the other data sets, and return their problem with the rows that may be learned from.
+
+    Those are the pairs that have some weight and share no text with another corpus.
+    """
     data, labels = pooled(sources), ["agree", "disagree"]
     rows, copies = data.rows, pd.MultiIndex.from_frame(pd.read_parquet(shared))
     usable = ~pd.MultiIndex.from_frame(rows[["corpus", "item"]]).isin(copies) & (rows["weight"] > 0)
-    # Or a member would learn to tell the corpora apart by their shares of agreement.
+    # Each data set's targets are centred, because otherwise a member would learn to tell the
+    # corpora apart by their shares of agreement.
     rows[labels] -= rows[labels].where(usable).groupby(rows["corpus"]).transform("mean")
     return make_problem(data), np.flatnonzero(usable)
 
@@ -87,7 +91,7 @@ def fit(
     portable: bool = False,
     share: float | None = None,
 ) -> Scorer | None:
-    """A stack over `inputs`, or None if one of them is absent.
+    """Fit a stack over `inputs`. Returns None if one is absent, unless the stack is `portable`.
 
     The input `elsewhere` learns from the items of the `sources`, without those that `shared` lists.
     With a `share`, the stack is part of an adaptation experiment and no candidate: it learns from

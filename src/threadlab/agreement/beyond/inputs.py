@@ -1,4 +1,4 @@
-"""What the candidates read of a pair, which has at least `quote` and `response`."""
+"""The features that the candidates read of a pair, from its `quote` and its `response`."""
 
 from collections.abc import Sequence
 
@@ -13,13 +13,13 @@ from threadlab.text.quotations import QUOTE_CHARACTERS
 from threadlab.text.tokens import ngrams
 
 CLASSES = LABELS["agreement"]
-CUES = [set(own.split(", ")) for own in TERMS.values()]
+CUES = [set(terms.split(", ")) for terms in TERMS.values()]
 
 
 def _form(quote: list[str], response: list[str]) -> list[float]:
     grams = response + ngrams(response, 2)
     opening = response[:OPENING] + ngrams(response[:OPENING], 2)
-    said, echoed = ({token for token in own if len(token) > 3} for own in (quote, response))
+    said, echoed = ({token for token in words if len(token) > 3} for words in (quote, response))
     return [
         *tone(quote),
         *tone(response),
@@ -30,26 +30,34 @@ def _form(quote: list[str], response: list[str]) -> list[float]:
 
 
 def describe(pairs: pd.DataFrame, vectors: Matrix) -> Data:
-    """`vectors` are of the responses."""
+    """Return `pairs` with the blocks `words`, `opening`, `form` and `vectors`.
+
+    `vectors` has the encoder's vector of each response, in shape (pairs, width).
+    """
     quotes = (tokens(text[:QUOTE_CHARACTERS]) for text in pairs["quote"])
     responses = [tokens(text) for text in pairs["response"]]
     blocks = {
         "words": hashed(responses),
-        "opening": hashed(["^", *own[:OPENING]] for own in responses),
+        "opening": hashed(["^", *words[:OPENING]] for words in responses),
         "form": np.array(list(map(_form, quotes, responses)), dtype=float),
     }
     return Data(pairs, blocks | {"vectors": vectors})
 
 
 def in_thread(pairs: pd.DataFrame, utterances: pd.DataFrame) -> tuple["pd.Series[str]", Matrix]:
-    """A key that the pairs of two speakers in one discussion share; and their exchange's shape."""
+    """Describe each pair's place in its thread, and return a key and a matrix with a row for each.
+
+    The key is the same for all pairs between two speakers in one discussion. The matrix is the
+    block `thread`: the pair's position, how often the speakers answer each other, and the
+    response's length.
+    """
     posts = utterances.set_index("id")
     quoter, quoted = (pairs[key].map(posts["speaker"]) for key in ("response_id", "quote_id"))
     replies = utterances.assign(to=utterances["reply_to"].map(posts["speaker"]))
 
     def count(*keys: tuple[str, "pd.Series[str]"]) -> Matrix:
         sizes = replies.groupby([name for name, _ in keys]).size()
-        asked = pd.MultiIndex.from_arrays([own for _, own in keys])
+        asked = pd.MultiIndex.from_arrays([values for _, values in keys])
         return np.asarray(np.log1p(sizes.reindex(asked).fillna(0)))
 
     thread = ("conversation_id", pairs["group"])
@@ -64,18 +72,25 @@ def in_thread(pairs: pd.DataFrame, utterances: pd.DataFrame) -> tuple["pd.Series
         count(("reply_to", pairs["response_id"]), ("speaker", quoted)),
         np.log1p(pairs["response_id"].map(posts["text"]).str.len()),
     ]
-    both = [str(sorted(own)) for own in zip(quoter.fillna(""), quoted.fillna(""), strict=True)]
+    both = [
+        str(sorted(speakers)) for speakers in zip(quoter.fillna(""), quoted.fillna(""), strict=True)
+    ]
     key = (pairs["group"] + both).where(quoter.notna() & quoted.notna(), pairs["item"])
     return key, np.column_stack(shape).astype(float)
 
 
 def combiner_inputs(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
-    """With `speakers`, also the scores of the two speakers' other pairs in the discussion."""
+    """Return the combiner's inputs, of shape (pairs, features).
+
+    They are the members' `scores`, and whichever of `entailment`, `form` and `thread` are among
+    `inputs`. `speakers` adds how the other pairs between the same two speakers in the discussion
+    lean.
+    """
     if "entailment" in inputs:
         scores = [*scores, np.asarray(data.blocks["entailment"])]
     parts = [np.empty((len(data.rows), 0)), *scores]
     if "speakers" in inputs and scores:
-        leaning = pd.Series(np.mean([own[:, 0] - own[:, 1] for own in scores], axis=0))
+        leaning = pd.Series(np.mean([member[:, 0] - member[:, 1] for member in scores], axis=0))
         between = leaning.groupby(data.rows["speakers"].to_numpy())
         size = between.transform("size")
         parts.append(np.column_stack([(between.transform("sum") - leaning) / size, 1 / size]))
@@ -84,6 +99,9 @@ def combiner_inputs(data: Data, scores: Sequence[Matrix], inputs: Sequence[str])
 
 
 def decide(logits: Matrix) -> pd.DataFrame:
-    """The likeliest label as `prediction`, its chance as `score`, and the chance of each label."""
+    """Turn logits of shape (pairs, 3) into a table with the probability of each label.
+
+    The column `prediction` has the likeliest label, and `score` has its probability.
+    """
     chances = pd.DataFrame(softmax(logits, axis=1), columns=CLASSES)
     return chances.assign(prediction=chances.idxmax(axis=1), score=chances.max(axis=1).round(2))

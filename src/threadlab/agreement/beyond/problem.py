@@ -19,7 +19,11 @@ SHIFTS = np.linspace(-1, 1, 9)
 
 
 def soft_labels(pairs: pd.DataFrame, band: float, softness: float) -> pd.DataFrame:
-    """How far each pair is `agree` and `disagree`: by degrees, if it is rated."""
+    """Return the degree, from 0 to 1, to which each pair is `agree` and `disagree`.
+
+    A rated pair's degree is a logistic function of its rating, which is one half at `band` from
+    zero and has the scale `softness`. An unrated pair's degree is 0 or 1, from its label.
+    """
     signs = {"agree": 1, "disagree": -1}
     if "rating" not in pairs:
         return pd.DataFrame({label: pairs["label"] == label for label in signs}).astype(float)
@@ -28,7 +32,7 @@ def soft_labels(pairs: pd.DataFrame, band: float, softness: float) -> pd.DataFra
 
 
 def describe_labelled(pairs: pd.DataFrame, vectors: Path, band: float, softness: float) -> Data:
-    """Pairs of one data set with their inputs, their soft labels and their `weight` in training.
+    """Return the pairs of one data set with their blocks, soft labels and training `weight`.
 
     `vectors` is the folder with the matrix of the data set's responses. A pair that the side rule
     calls *none* says nothing about its text, so its weight is zero.
@@ -40,7 +44,7 @@ def describe_labelled(pairs: pd.DataFrame, vectors: Path, band: float, softness:
 
 
 def make_problem(data: Data) -> Problem:
-    """What a stack learns: members learn the soft labels, and the combiner the three classes."""
+    """Return the problem in which members learn the soft labels, and the combiner three classes."""
     rows = data.rows
     classes = pd.Index(CLASSES).get_indexer(pd.Index(rows["label"]))
     return Problem(
@@ -50,12 +54,12 @@ def make_problem(data: Data) -> Problem:
         weights=rows["weight"].to_numpy(),
         combiner_inputs=combiner_inputs,
         outputs=len(CLASSES),
-        loss=lambda own: cross_entropy(classes[own], balanced=True),
+        loss=lambda positions: cross_entropy(classes[positions], balanced=True),
     )
 
 
 def learn(trainer: Trainer, inputs: list[str]) -> tuple[Stack, Matrix, float]:
-    """A candidate, every pair's logits, and its macro F1 on the inner folds.
+    """Fit a stack, and return it with every pair's logits and its macro F1 on the inner folds.
 
     Balanced training calls a rare class too often, so the logits are shifted to the best F1.
     """
@@ -64,10 +68,10 @@ def learn(trainer: Trainer, inputs: list[str]) -> tuple[Stack, Matrix, float]:
     truth = labels[:, None] == np.array(CLASSES)
 
     def reached(shift: Matrix) -> float:
-        called = np.eye(len(CLASSES))[(logits[trainer.train] + shift).argmax(axis=1)]
-        return float(macro_f1(truth.T @ called))
+        predicted = np.eye(len(CLASSES))[(logits[trainer.train] + shift).argmax(axis=1)]
+        return float(macro_f1(truth.T @ predicted))
 
-    shifts = sorted(product(SHIFTS, SHIFTS, [0.0]), key=lambda own: np.abs(own).sum())
+    shifts = sorted(product(SHIFTS, SHIFTS, [0.0]), key=lambda offsets: np.abs(offsets).sum())
     shift = max(map(np.array, shifts), key=reached)
     combiner = stack.combiner._replace(bias=stack.combiner.bias + shift)
     return stack._replace(combiner=combiner), logits + shift, reached(shift)

@@ -20,23 +20,31 @@ class SoftLabels(Section):
     band: float
     """The rating at which a pair is half `agree`."""
     softness: PositiveFloat
+    """The scale, in rating points, of the logistic step between two soft labels."""
 
 
 class EntailmentSettings(Section):
+    """The frozen entailment model, and the head that is trained over it."""
+
     encoder: EncoderSettings
-    """Its `max_tokens` are of the response."""
+    """The entailment model. Its `max_tokens` limits the response alone."""
     quote_tokens: PositiveInt
+    """The number of tokens that are read from the start of the quote."""
     width: PositiveInt
+    """The hidden size of the head."""
     dropout: float = Field(ge=0, lt=1)
     training: TrainingSettings
     datasets: list[str]
+    """The data sets on which the head is trained. On any other, the input is absent."""
 
 
 class AgreementSearch(Search[AgreementInput]):
+    """The agreement study's candidates, and the settings of its open questions."""
+
     entailment: EntailmentSettings
     softness: PositiveFloat
-    """How many points of a rating the step between two soft labels spans."""
+    """The scale, in rating points, of the logistic step between two soft labels."""
     scarce: Share
-    """The share of its own pairs with which a corpus is adapted to, beside all of them."""
+    """The share of its training pairs that a data set keeps in the experiment `scarce`."""
     correction: float = Field(gt=0.5, lt=1)
     """A side label is suspect when the other label is at least this likely."""

@@ -28,23 +28,25 @@ def score(
     seed: int,
     scores: Path,
 ) -> None:
-    """Job: the chances that each utterance agrees and disagrees with its parent, or else zeros.
+    """Job: write to `scores` the probability that each utterance agrees, and disagrees.
 
-    The utterances are in `tables`, each a file or the file `within` a folder. The model learns
-    from the labelled `items`, without any discussion that shares text with those utterances.
+    An utterance is judged against its parent, and gets zeros if it has none. The utterances are in
+    `tables`, each a file or the file `within` a folder, and their vectors are in `their_vectors`.
+    The model learns from the labelled `items` and their `vectors`, without any discussion that
+    shares text with those utterances.
     """
     corpora = {name: pd.read_parquet(path / within) for name, path in tables.items()}
     data = describe_labelled(pd.read_parquet(items), vectors, soft.band, soft.softness)
     texts = pd.concat(corpora.values())["text"]
     copied = overlaps(data.rows["quote"] + "\n" + data.rows["response"], texts)
-    unseen = np.flatnonzero(~data.rows["group"].isin(data.rows.loc[copied, "group"]))
-    stack = learn(Trainer(make_problem(data), unseen, stacking, seed), inputs)[0]
+    usable = np.flatnonzero(~data.rows["group"].isin(data.rows.loc[copied, "group"]))
+    stack = learn(Trainer(make_problem(data), usable, stacking, seed), inputs)[0]
     parts = []
     for name, rows in corpora.items():
         quotes = rows["reply_to"].map(rows.set_index("id")["text"])
-        asked = pd.DataFrame({"quote": quotes.fillna(""), "response": rows["text"]})
-        described = describe(asked, np.load(their_vectors / f"{name}.npy"))
-        own = decide(stack.logits(described, combiner_inputs))[["agree", "disagree"]]
-        own = own.mask(quotes.isna(), 0)
-        parts.append(rows[["conversation_id", "id", "reply_to"]].join(own).assign(corpus=name))
+        pairs = pd.DataFrame({"quote": quotes.fillna(""), "response": rows["text"]})
+        features = describe(pairs, np.load(their_vectors / f"{name}.npy"))
+        chances = decide(stack.logits(features, combiner_inputs))[["agree", "disagree"]]
+        chances = chances.mask(quotes.isna(), 0)
+        parts.append(rows[["conversation_id", "id", "reply_to"]].join(chances).assign(corpus=name))
     pd.concat(parts).to_parquet(scores, index=False)

@@ -1,4 +1,7 @@
-"""Does it help to correct the side rule's labels? The posters' stated intent is the judge."""
+"""The experiment `correction`: does it help to correct the labels that the side rule gives?
+
+The models are scored against what the posters said that they meant.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,7 +39,7 @@ class StatedIntent(Agreement):
 
 
 def suspects(labels: "pd.Series[str]", logits: Matrix, confidence: float) -> "pd.Series[bool]":
-    """The pairs whose other label is at least as likely as `confidence`."""
+    """Return whether each pair's opposite label has a probability of at least `confidence`."""
     agrees = softmax(logits[:, :2], axis=1)[:, 0]
     return pd.Series(np.where(labels == "agree", 1 - agrees, agrees) >= confidence)
 

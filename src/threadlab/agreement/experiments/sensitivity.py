@@ -1,4 +1,4 @@
-"""Does ABCD's kind of *none* explain the published IAC figures?"""
+"""The experiments that ask whether ABCD's kind of *none* explains the published IAC figures."""
 
 from pathlib import Path
 

@@ -10,7 +10,7 @@ SEQUENCE = 3
 
 
 class Accommodation(Categories):
-    """Tag trigrams, style features and lexicon categories that both posts have."""
+    """The tag trigrams, style features and lexicon categories that both posts have."""
 
     name = "accommodation"
 
@@ -23,7 +23,7 @@ class Accommodation(Categories):
         tags = ([tag for _, tag in sentence] for sentence in tagged(text))
         style = style_counts(text)
         return {
-            *(f"tags/{sequence}" for own in tags for sequence in ngrams(own, SEQUENCE)),
+            *(f"tags/{sequence}" for sentence in tags for sequence in ngrams(sentence, SEQUENCE)),
             *(f"style/{name}" for name in style if style[name] and name != "mean_word_length"),
             *(f"categories/{name}" for name in load_lexicon(self.dictionary).count(text)),
         }

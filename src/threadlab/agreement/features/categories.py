@@ -7,7 +7,7 @@ from threadlab.text.lexicon import load_lexicon
 
 
 class Categories(FeatureGroup):
-    """Words per category of a LIWC `dictionary` or, without one, of the open lexicon."""
+    """The response's word counts by category of a LIWC `dictionary`, or of the open lexicon."""
 
     name = "categories"
 

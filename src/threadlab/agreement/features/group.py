@@ -18,7 +18,11 @@ Features = Mapping[str, float]
 
 
 class FeatureGroup(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """A group says what it sees in one pair; fitting learns the vocabulary and the scaling."""
+    """The base class of the feature groups, each of which implements `describe` for one pair.
+
+    Fitting learns the vocabulary and the scaling, and keeps the features that occur in at least
+    `min_pairs` pairs.
+    """
 
     name: ClassVar[str]
 
@@ -26,24 +30,27 @@ class FeatureGroup(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.min_pairs = min_pairs
 
     def describe(self, pair: Pair) -> Features:
-        """Raw, non-negative values, named `family/detail`."""
+        """Return the raw, non-negative feature values of one pair, named `family/detail`."""
         raise NotImplementedError
 
     def named(self, pair: Pair) -> Features:
-        """The values that are not zero, under their full names."""
+        """Return the non-zero values of `describe`, with the group's name before each name."""
         return {f"{self.name}/{key}": float(n) for key, n in self.describe(pair).items() if n}
 
     def fit(self, pairs: pd.DataFrame, labels: object = None) -> Self:
+        """Learn the vocabulary and the scaling from `pairs`. The `labels` are not used."""
         self.vectorizer_ = DictVectorizer().fit(map(self.named, pairs.to_dict("records")))
         names = self.vectorizer_.feature_names_
         self.scaling_ = Scaling(self.min_pairs).fit(self._counts(pairs), families(names))
         return self
 
     def transform(self, pairs: pd.DataFrame) -> csr_array:
+        """Return the scaled features, as a sparse matrix of shape (pairs, features)."""
         check_is_fitted(self)
         return self.scaling_.transform(self._counts(pairs))
 
     def get_feature_names_out(self, input_features: object = None) -> npt.NDArray[np.object_]:
+        """Return the name of each column of the matrix that `transform` gives."""
         return np.array(self.vectorizer_.feature_names_, dtype=object)[self.scaling_.columns]
 
     def _counts(self, pairs: pd.DataFrame) -> csr_array:

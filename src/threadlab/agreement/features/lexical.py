@@ -5,7 +5,7 @@ from collections import Counter
 from threadlab.agreement.features.group import FeatureGroup, Features, Pair
 from threadlab.text.tokens import ngrams, tagged
 
-# Model-written lists, as long as the study's.
+# These lists are model-written, and each has as many terms as the study's.
 TERMS = {
     "negation": "not, n't, no, never, none, nobody, nothing, nowhere, neither, nor, cannot",
     "disagreement": "disagree, wrong, incorrect, false, untrue, nonsense, mistaken, absurd, "
@@ -13,11 +13,14 @@ TERMS = {
     "agreement": "agree, agreed, yes, yeah, yep, exactly, indeed, correct, right, true, "
     "absolutely, definitely, concur, thanks, good point, well said",
 }
-OPENING = 5  # Tokens.
+OPENING = 5  # The number of tokens that count as the opening of a response.
 
 
 class Lexical(FeatureGroup):
-    """Words and word pairs, again for the opening alone; tags; cue terms; whether it asks."""
+    """The response's words, word pairs, part-of-speech tags, cue terms and question mark.
+
+    The words and word pairs of its opening are also counted separately.
+    """
 
     name = "lexical"
 
@@ -31,7 +34,8 @@ class Lexical(FeatureGroup):
             **Counter(f"opening/{gram}" for gram in opening + ngrams(opening, 2)),
             **Counter(f"tag/{tag}" for sentence in sentences for _, tag in sentence),
             **{
-                f"cue/{kind}": sum(grams[t] for t in own.split(", ")) for kind, own in TERMS.items()
+                f"cue/{kind}": sum(grams[t] for t in terms.split(", "))
+                for kind, terms in TERMS.items()
             },
             "cue/question": "?" in tokens,
         }

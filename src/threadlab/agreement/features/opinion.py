@@ -9,20 +9,26 @@ from threadlab.text.tokens import ngrams
 
 
 class Opinion(FeatureGroup):
-    """Subjective, positive and negative phrases: any, and their share; n-grams of polar words."""
+    """The presence and the share of subjective, positive and negative phrases in the response.
+
+    The group also counts its polar words, singly and in pairs.
+    """
 
     name = "opinion"
 
     def describe(self, pair: Pair) -> Features:
-        own = phrases(pair["response"])
+        response_phrases = phrases(pair["response"])
         counts = {
-            "subjective": sum(phrase.subjective for phrase in own),
-            "positive": sum(phrase.polarity > 0 for phrase in own),
-            "negative": sum(phrase.polarity < 0 for phrase in own),
+            "subjective": sum(phrase.subjective for phrase in response_phrases),
+            "positive": sum(phrase.polarity > 0 for phrase in response_phrases),
+            "negative": sum(phrase.polarity < 0 for phrase in response_phrases),
         }
-        polar = [word for phrase in own for word in phrase.words if valence(word)]
+        polar = [word for phrase in response_phrases for word in phrase.words if valence(word)]
         return {
             **{f"phrases/has_{kind}": count > 0 for kind, count in counts.items()},
-            **{f"phrases/share_{kind}": count / max(len(own), 1) for kind, count in counts.items()},
+            **{
+                f"phrases/share_{kind}": count / max(len(response_phrases), 1)
+                for kind, count in counts.items()
+            },
             **Counter(f"ngram/{gram}" for gram in polar + ngrams(polar, 2)),
         }

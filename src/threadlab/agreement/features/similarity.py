@@ -11,7 +11,7 @@ POLARITY = {1: "positive", 0: "neutral", -1: "negative"}
 
 
 class Similarity(FeatureGroup):
-    """A shared sentence; and for similar phrases, their polarities and the words they differ in.
+    """Whether the posts share a sentence, and the polarity and differing words of similar phrases.
 
     Each phrase of the response is matched with the nearest of the quote. Without a `space`,
     similarity is word overlap.
@@ -28,9 +28,9 @@ class Similarity(FeatureGroup):
 
     def describe(self, pair: Pair) -> Features:
         shared = self._matches(sentences(pair["quote"]), sentences(pair["response"]))
-        found = {"shared/sentence": float(bool(shared))}
+        features = {"shared/sentence": float(bool(shared))}
         quoted, said = phrases(pair["quote"]), phrases(pair["response"])
-        for q, r in self._matches(*([" ".join(p.words) for p in own] for own in (quoted, said))):
+        for q, r in self._matches(*([" ".join(p.words) for p in post] for post in (quoted, said))):
             quote, response = quoted[q], said[r]
             names = [
                 "shared/phrase",
@@ -39,8 +39,8 @@ class Similarity(FeatureGroup):
                 *(f"only/quote/{word}" for word in quote.words if word not in response.words),
                 *(f"only/response/{word}" for word in response.words if word not in quote.words),
             ]
-            found |= dict.fromkeys(names, 1.0)
-        return found
+            features |= dict.fromkeys(names, 1.0)
+        return features
 
     def _matches(self, quoted: list[str], said: list[str]) -> list[tuple[int, int]]:
         if not quoted or not said:

@@ -32,19 +32,21 @@ LENGTHENED = re.compile(r"([^\W\d])\1\1")
 
 @lru_cache(maxsize=4096)
 def style_counts(text: str) -> dict[str, float]:
-    """The study's sixteen style features. Nothing inside a link counts but the link."""
+    """Return the study's sixteen style features. A link counts only as a link, not as text."""
     plain, links = LINK.subn(" ", straighten(text))
     words = WORD.findall(plain)
     stems = [word.lower().removesuffix("n't").partition("'")[0] for word in words]
-    counts: dict[str, float] = {name: len(own.findall(plain)) for name, own in PATTERNS.items()}
+    counts: dict[str, float] = {
+        name: len(pattern.findall(plain)) for name, pattern in PATTERNS.items()
+    }
     return counts | {
         "all_caps": sum(len(word) > 1 and word.isupper() for word in words),
         "capitalised": sum(word[0].isupper() and not word.isupper() for word in words),
-        "out_of_vocabulary": sum(own.isalpha() and own not in known_words() for own in stems),
-        "acronyms": sum(own in ACRONYMS for own in stems),
+        "out_of_vocabulary": sum(stem.isalpha() and stem not in known_words() for stem in stems),
+        "acronyms": sum(stem in ACRONYMS for stem in stems),
         "has_punctuation": counts["punctuation_marks"] > 0,
         "links_and_images": links,
-        "lengthened": sum(bool(LENGTHENED.search(own)) for own in stems),
+        "lengthened": sum(bool(LENGTHENED.search(stem)) for stem in stems),
         "mean_word_length": sum(map(len, words)) / max(len(words), 1),
     }
 

@@ -17,7 +17,10 @@ from threadlab.corpora.splits import Rows
 
 
 def regress(features: Any, labels: "pd.Series[str]", settings: ClassifierSettings) -> Any:
-    """Every class weighs the same in training, however rare it is."""
+    """Fit a logistic regression in which every class weighs the same, however rare it is.
+
+    With a single class or no feature, the model predicts the class frequencies instead.
+    """
     if labels.nunique() < 2 or not features.shape[1]:
         return DummyClassifier().fit(features, labels)
     # On these wide, sparse matrices, Newton's method converges in a fraction of L-BFGS's time.
@@ -28,12 +31,12 @@ def regress(features: Any, labels: "pd.Series[str]", settings: ClassifierSetting
 
 
 def chances(model: Any, features: Any) -> pd.DataFrame:
-    """A row for each row of `features`, with the probability of each label in its column."""
+    """Return a table with a row for each row of `features`, and each label's probability."""
     return pd.DataFrame(model.predict_proba(features), columns=model.classes_)
 
 
 class Trainer:
-    """One training side, scaled once, from which models over different groups are fitted."""
+    """Fits models over different feature groups to the rows `train`, which it scales once."""
 
     def __init__(self, examples: Examples, train: Rows, settings: ClassifierSettings) -> None:
         self.examples, self.train, self.settings = examples, train, settings
@@ -42,7 +45,7 @@ class Trainer:
         self._models: dict[tuple[str, ...], Any] = {}
 
     def columns(self, groups: Sequence[str]) -> npt.NDArray[np.intp]:
-        """The places of the features of `groups` among those that the training side kept."""
+        """Return the column numbers of `groups` among the features that the scaling kept."""
         family = self.scaling.family
         wanted = [name for name in family.categories if {name, name.split("/")[0]} & set(groups)]
         return np.flatnonzero(family.isin(wanted))

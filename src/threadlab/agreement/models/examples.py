@@ -12,12 +12,15 @@ from threadlab.agreement.scaling import families
 
 @dataclass(frozen=True, eq=False)
 class Examples:
+    """A table of pairs with their raw feature values."""
+
     pairs: pd.DataFrame
     counts: csr_array
-    """A row for each pair, and a column for each feature."""
+    """The raw values, of shape (pairs, features)."""
     names: "pd.Index[str]"
+    """The name of each feature, as `group/family/detail`."""
     family: "pd.Categorical[str]"
-    """The name and the family of each column."""
+    """The family of each feature, as `group/family`."""
 
 
 def _read(features: Path) -> tuple["pd.Index[str]", csr_array]:
@@ -28,10 +31,10 @@ def _read(features: Path) -> tuple["pd.Index[str]", csr_array]:
 
 
 def load_examples(pairs: pd.DataFrame, features: dict[str, Path], trained_on: str) -> Examples:
-    """The features of `pairs`, each of which is at its `row` in the file for its `source`.
+    """Load the features of `pairs`. Each is at its `row` in the file of its `source` data set.
 
-    The columns are the features that occur in the data set `trained_on`: no model has a weight
-    for any other.
+    The columns are the features that occur in the data set `trained_on`: no model has a weight for
+    any other.
     """
     stored = {source: _read(file) for source, file in features.items()}
     first, *others = pairs.loc[pairs["dataset"] == trained_on, "source"].unique()
@@ -41,8 +44,8 @@ def load_examples(pairs: pd.DataFrame, features: dict[str, Path], trained_on: st
         its_names, counts = stored[str(source)]
         place = names.get_indexer(its_names)
         known = np.flatnonzero(place >= 0)
-        moved = csr_array(
+        projection = csr_array(
             (np.ones(len(known), np.float32), (known, place[known])), (len(its_names), len(names))
         )
-        aligned.append((counts @ moved)[rows.to_numpy()])
+        aligned.append((counts @ projection)[rows.to_numpy()])
     return Examples(pairs, vstack(aligned, "csr"), names, families(names))

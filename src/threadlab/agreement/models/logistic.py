@@ -37,7 +37,7 @@ def fit(
     features: dict[str, Path],
     structure_optional: bool = False,
 ) -> Scorer:
-    """A model of the feature `groups`. `features` has a file for each data set in `items`.
+    """Fit a model of the feature `groups`. `features` has a file for each data set in `items`.
 
     Without threads on either side, a model with the group `structure` does not apply, unless
     `structure_optional` lets it go without.
@@ -54,7 +54,11 @@ def fit(
 def select_groups(
     examples: Examples, fold: Fold, candidates: list[str], settings: ClassifierSettings
 ) -> list[str]:
-    """Going from the last group to the first, drop each that the validation rows can spare."""
+    """Return the `candidates` that survive one pass of backward elimination.
+
+    Going from the last group to the first, each is dropped if the macro F1 on the fold's validation
+    rows is no lower without it.
+    """
     trainer = Trainer(examples, fold.fit, settings)
     labels = examples.pairs["label"].iloc[fold.validation]
 
@@ -78,7 +82,7 @@ def best(
     settings: ClassifierSettings,
     features: dict[str, Path],
 ) -> Scorer:
-    """A model of those `groups` that `select_groups` keeps. Its notes list them."""
+    """Fit a model of those `groups` that `select_groups` keeps. Its notes list them."""
     examples = _examples(items, features, fold.trained_on)
     select: Callable[..., list[str]] = cache(
         lambda *candidates: select_groups(examples, fold, list(candidates), settings)
@@ -102,7 +106,7 @@ def on_share(
     settings: ClassifierSettings,
     features: dict[str, Path],
 ) -> Scorer:
-    """A point of a learning curve: a model of a random `share` of the training side.
+    """Fit a model to a random `share` of the training side, for one point of a learning curve.
 
     The seed orders the training pairs, so each smaller sample lies inside the larger ones. The
     notes give the size of the sample.
