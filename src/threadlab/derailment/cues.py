@@ -1,4 +1,4 @@
-"""Politeness strategies and prompt types, after Zhang et al. (2018), as patterns of our own."""
+"""Politeness strategies and prompt types, after Zhang et al. (2018), found by our patterns."""
 
 import re
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ STRATEGIES = {
 
 
 def politeness(text: str) -> list[float]:
-    """Which strategies `text` uses."""
+    """Return 1.0 or 0.0 for each of `STRATEGIES`, which says whether `text` uses it."""
     text = LONG_PUNCTUATION.sub(r"\1", text)
     return [float(bool(pattern.search(text))) for pattern in STRATEGIES.values()]
 
@@ -56,11 +56,12 @@ class PromptTypes:
         )
 
     def fit(self, texts: Sequence[str]) -> Self:
+        """Find the clusters among `texts`."""
         self.clusters.fit(texts)
         return self
 
     def transform(self, texts: Sequence[str]) -> npt.NDArray[np.float64]:
-        """Each text's distance from each type."""
+        """Return each text's distance from each cluster, in shape (texts, types)."""
         return np.asarray(self.clusters.transform(texts))
 
 

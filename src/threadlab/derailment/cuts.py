@@ -8,20 +8,24 @@ from threadlab.derailment.respacing import respace
 
 
 def wiki_thinned(thinned: pd.DataFrame) -> pd.DataFrame:
-    """The train and test parts. The `val` part is the conversations of `wiki_validation`."""
+    """Return the train and test parts, without `val`, which `wiki_validation` tests on."""
     return thinned[thinned["part"] != "val"].assign(titled=True)
 
 
 def wiki_validation(thinned: pd.DataFrame, validation: pd.DataFrame) -> pd.DataFrame:
-    """Test on Wikipedia's validation split, and train on the thinned corpus, made to look alike."""
+    """Return Wikipedia's validation split as the test, with the thinned corpus to train on.
+
+    The training conversations lose their titles and are respaced, so that they look like the test.
+    Those that overlap the test are dropped.
+    """
     train = thinned[(thinned["part"] == "train") & (thinned["texts"].map(len) > 1)]
     texts = train["texts"].map(lambda titled: [respace(text) for text in titled[1:]])
     train = train.assign(texts=texts, parents=train["parents"].str[:-1])
     test = validation[validation["part"] == "wiki"].assign(part="test")
-    # Two differently cut corpora meet here, so a copy need not be exact.
+    # The two corpora were cut differently, so the check is for overlap, not for exact copies.
     return pd.concat([train[~overlaps(joined_text(train), joined_text(test))], test])
 
 
 def cmv_validation(validation: pd.DataFrame) -> pd.DataFrame:
-    """ChangeMyView's validation split, cross-validated."""
+    """Return ChangeMyView's validation split, marked for cross-validation."""
     return validation[validation["part"] == "cmv"].assign(part="folds")

@@ -9,7 +9,11 @@ DELTA = re.compile(r"delta|[Δ∆]|&(?:amp;)?#8710;", re.IGNORECASE)
 
 
 def describe(items: list[Path], tested: Path, statistics: Path) -> None:
-    """Job: a row per tested conversation, and a row per part of each test's data."""
+    """Job: describe the data sets in `items` without their text.
+
+    `tested` gets a row for each tested conversation, and `statistics` a row for each part of each
+    data set.
+    """
     parts = []
     for path in items:
         table = pd.read_parquet(path)
@@ -19,7 +23,7 @@ def describe(items: list[Path], tested: Path, statistics: Path) -> None:
                 test=table["dataset"],
                 comments=table["texts"].map(len) - table["titled"],
                 words=text.str.split().map(len),
-                mentions_delta=text.map(lambda own: bool(DELTA.search(own))),
+                mentions_delta=text.map(lambda conversation: bool(DELTA.search(conversation))),
             )
         )
     rows = pd.concat(parts)

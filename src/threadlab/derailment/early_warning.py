@@ -9,10 +9,13 @@ EARLY = 5  # The study counts the warnings that come before this many comments h
 
 
 def timing(conversations: pd.DataFrame) -> pd.DataFrame:
-    """Measures per conversation, from `prefixes`, `threshold`, `label`, `titled` and `comments`.
+    """Return measures of each conversation's alarm, in rows with a `metric` and a `value`.
 
-    `comments_seen`, `comments_left` and `early_warnings` are of correct alarms alone; a title is
-    not a comment, and the attack is not among those left. `recovery` averages to (CA − IA) / N.
+    `conversations` are predictions with `prefixes`, `threshold`, `label`, `titled` and `comments`.
+    `comments_seen`, `comments_left` and `early_warnings` are defined for correct alarms alone; a
+    title is not a comment, and the attack is not among those left. `short_anyway` says whether a
+    derailing conversation has fewer than `EARLY` comments. `recovery` is 1 for a civil conversation
+    whose alarm has ended by the last comment, −1 for a derailing one, and otherwise 0.
     """
     above = [
         np.asarray(scores) > threshold
@@ -20,9 +23,12 @@ def timing(conversations: pd.DataFrame) -> pd.DataFrame:
             conversations["prefixes"], conversations["threshold"], strict=True
         )
     ]
-    alarmed, last = np.array([own.any() for own in above]), np.array([own[-1] for own in above])
+    alarmed, last = (
+        np.array([flags.any() for flags in above]),
+        np.array([flags[-1] for flags in above]),
+    )
     derails = conversations["label"] == "derails"
-    first = np.array([own.argmax() for own in above])
+    first = np.array([flags.argmax() for flags in above])
     seen = (first + 1 - conversations["titled"].astype(int)).where(alarmed & derails)
     measures = conversations[[*RUN, "group"]].assign(
         comments_seen=seen,
@@ -35,9 +41,10 @@ def timing(conversations: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_comments_seen(conversations: pd.DataFrame, most: int) -> pd.DataFrame:
-    """The score after 1, 2… comments, on a test's conversations with at least `most` of them.
+    """Return the predictions again with the score after 1, 2… comments, up to `most`.
 
-    The experiments are `seen_1`, `seen_2`…, and the last again as `seen_most`.
+    Only conversations that long are used, or the longest of a data set that has none. The
+    experiments are `seen_1`, `seen_2`…, and the last again as `seen_most`.
     """
     parts = []
     for _, rows in conversations.groupby("test"):
@@ -45,7 +52,8 @@ def by_comments_seen(conversations: pd.DataFrame, most: int) -> pd.DataFrame:
         long = rows[rows["comments"] >= limit]
         for seen in range(1, limit + 1):
             scores = [
-                own[seen - 1 + t] for own, t in zip(long["prefixes"], long["titled"], strict=True)
+                prefixes[seen - 1 + t]
+                for prefixes, t in zip(long["prefixes"], long["titled"], strict=True)
             ]
             parts.append(long.assign(experiment=f"seen_{seen}", score=scores))
         parts.append(parts[-1].assign(experiment="seen_most"))

@@ -1,4 +1,4 @@
-"""Frozen vectors for the conversations of a test, so that training needs no encoder."""
+"""Frozen vectors for the conversations of a data set, so that training needs no encoder."""
 
 from pathlib import Path
 
@@ -13,7 +13,11 @@ from threadlab.text.settings import EncoderSettings
 def encode(
     items: Path, encoder: EncoderSettings, joined: bool, vectors: Path, tune: int = 0
 ) -> None:
-    """Job: one vector per comment or prefix, in order."""
+    """Job: write to `vectors` a matrix with a row for each comment of the `items`, in order.
+
+    If `joined`, a row encodes the whole prefix that ends with that comment. If the top `tune`
+    layers will be trained later, their input is cached on the way.
+    """
     texts = flatten(texts_to_encode(pd.read_parquet(items), joined))
     save_file(
         {"vectors": Encoder.vectors(encoder, texts, "end" if joined else "start", tune)}, vectors

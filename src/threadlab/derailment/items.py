@@ -14,7 +14,7 @@ from threadlab.corpora.overlap import linked_groups, normalise
 
 
 def as_conversations(utterances: pd.DataFrame) -> pd.DataFrame:
-    """A row per conversation of an utterance table, with `item`, `texts`, `parents`, `titled`."""
+    """Group an utterance table into conversations, with `item`, `texts`, `parents` and `titled`."""
     position = pd.Series(utterances.groupby("conversation_id").cumcount().array, utterances["id"])
     parents = utterances["reply_to"].map(position).fillna(-1).astype(int)
     rows = utterances.assign(parents=parents).groupby("conversation_id", sort=False)
@@ -23,7 +23,7 @@ def as_conversations(utterances: pd.DataFrame) -> pd.DataFrame:
 
 
 def labelled_conversations(tables: Path) -> pd.DataFrame:
-    """The conversations of a corpus, with their outcomes, groups and parts."""
+    """Read the conversations in a corpus's folder of `tables`, with outcomes, groups and parts."""
     outcomes = pd.read_parquet(tables / "outcomes.parquet")
     outcomes = outcomes.rename(columns={"conversation_id": "item", "split": "part"})
     return as_conversations(pd.read_parquet(tables / "utterances.parquet")).merge(outcomes)
@@ -35,7 +35,7 @@ def joined_text(conversations: pd.DataFrame) -> "pd.Series[str]":
 
 
 def make(tables: list[Path], cut: Call | None = None) -> pd.DataFrame:
-    """The items of a data set: all of a corpus, or what `cut` takes from the given corpora."""
+    """Return a data set's items: all of the first corpus, or what `cut` takes from the corpora."""
     corpora = [labelled_conversations(folder) for folder in tables]
     rows: pd.DataFrame = cut.bind()(*corpora) if cut else corpora[0]
     rows = rows.replace({"part": {"all": "folds"}}).reset_index(drop=True)

@@ -28,12 +28,12 @@ Scores = list[npt.NDArray[np.float64]]
 
 
 def peaks(scores: Scores) -> npt.NDArray[np.float64]:
-    """Each conversation's highest score, since it is flagged when any of its prefixes is."""
+    """Return each conversation's highest score, since it is flagged when any of its prefixes is."""
     return np.array([prefixes.max() for prefixes in scores]).round(DECIMALS)
 
 
 def separation(scores: Scores, derails: npt.NDArray[np.bool_]) -> float:
-    """The AUROC of the conversations' peaks, by which validation data chooses among models."""
+    """Return the AUROC of the conversations' highest scores, by which models are validated."""
     highest = peaks(scores)
     wins = mannwhitneyu(highest[derails], highest[~derails], method="asymptotic").statistic
     return float(wins / (derails.sum() * (~derails).sum()))
@@ -45,14 +45,14 @@ def as_labels(derails: npt.ArrayLike) -> npt.NDArray[np.str_]:
 
 
 def shown(conversations: pd.DataFrame) -> pd.DataFrame:
-    """The label of each conversation, and its comments as a list (`texts`) and as one `text`."""
+    """Return each conversation's label, and its comments as a list (`texts`) and as one `text`."""
     texts = conversations["texts"].map(list)
     labels = as_labels(conversations["derails"])
     return pd.DataFrame({"texts": texts, "label": labels, "text": texts.map("\n".join)})
 
 
 class Derailment(StudyProtocol):
-    """Cross-validation or, where the corpus gives a split, that one fold.
+    """The study's protocol: cross-validation or, where the corpus gives a split, that one fold.
 
     `trained_on` names the data set that the training side is from, if that is another. With
     `cross_fits_threshold` the test is cut into parts, and each part's threshold is chosen on the
@@ -106,6 +106,7 @@ class Derailment(StudyProtocol):
         return Fold(number, self.dataset, np.union1d(*parts), test, self.splits, lambda: parts)
 
     def final_fold(self) -> Fold:
+        """Return the fold for a model to export: every item, or else the corpus's given split."""
         return super().final_fold() if self.cross_validates else next(self.folds())
 
     def decide(self, fold: Fold, scorer: Scorer, rows: Rows) -> Decisions:

@@ -16,9 +16,13 @@ class NetworkSettings(Section):
     """The layers over the utterance vectors."""
 
     width: PositiveInt
+    """The hidden size."""
     layers: NonNegativeInt
+    """The number of Transformer layers. With none, each vector is scored alone."""
     heads: PositiveInt
+    """The number of attention heads in a layer."""
     input_dropout: Dropout
+    """The dropout on the utterance vectors."""
     dropout: Dropout
 
     @model_validator(mode="after")
@@ -33,82 +37,115 @@ class Architecture(Section):
 
     encoder: EncoderSettings
     trainable_layers: NonNegativeInt
+    """The number of the encoder's top layers that are trained. Zero keeps it frozen."""
     network: NetworkSettings
 
 
 class Fitting(Section):
+    """How a forecaster is trained, and with how many seeds."""
+
     seeds: PositiveInt
     training: TrainingSettings
 
 
 class HierarchicalSettings(Architecture, Fitting):
-    pass
+    """How a hierarchical model is built and trained."""
 
 
 class ThreadSettings(Section):
     """The unlabelled threads on which the structure model and CRAFT pretrain."""
 
     wiki_trees: NonNegativeInt
+    """The number of threads to take from Wikipedia talk pages."""
     iac: NonNegativeInt
+    """The number of threads to take from the IAC."""
     comments: int = Field(ge=3)
     """Only this many opening comments of a thread are used."""
 
 
 class SweepSettings(Section):
+    """The experiment `alpha`, which varies the weight of the distance loss."""
+
     tests: list[str]
+    """The data sets on which it runs."""
     alphas: list[Alpha]
 
 
 class TunedSettings(Fitting):
+    """The model `hierarchical_full_tuned`, which goes on to train the top of its encoder."""
+
     tests: list[str]
+    """The data sets on which it runs."""
     layers: PositiveInt
+    """The number of the encoder's top layers that it trains."""
 
 
 class TruncationSettings(Section):
+    """The experiment `truncation`, which reads less of each comment."""
+
     tests: list[str]
+    """The data sets on which it runs."""
     max_tokens: int = Field(ge=3)
+    """The most tokens that it reads of a comment."""
 
 
 class CraftNetwork(Section):
+    """The size of the CRAFT network."""
+
     vocabulary: PositiveInt
+    """The number of commonest words that it knows."""
     max_tokens: PositiveInt
+    """The most tokens that it reads of a comment."""
     width: PositiveInt
+    """The size of its embeddings and hidden states."""
     dropout: Dropout
 
 
 class CraftSettings(Fitting):
+    """The CRAFT baseline."""
+
     network: CraftNetwork
     pretraining: TrainingSettings
+    """How it is pretrained to generate the next comment."""
 
 
 class BaselineSettings(Section):
+    """The baselines without a neural network."""
+
     regularisation: list[PositiveFloat] = Field(min_length=1)
-    """Values of C for logistic regression; validation data chooses."""
+    """The values of logistic regression's C, among which validation data chooses."""
     prompt_types: PositiveInt
+    """The number of clusters of sentence openings."""
     random_seeds: PositiveInt
+    """The number of seeds for the coin toss."""
 
 
 class Recipe(HierarchicalSettings):
-    """One trained condition, as its entry derives it from the settings."""
+    """The settings of one variant of the hierarchical model, which its registry entry derives."""
 
     experiment: str
     model: str
     alpha: Alpha | None
-    """Weight of the distance loss in training on prefixes; null trains on whole contexts only."""
+    """The weight of the distance loss in training on prefixes. None trains on whole contexts."""
     joined: bool
-    """Encode each prefix as one text, instead of comment by comment."""
+    """Whether each prefix is encoded as one text, instead of comment by comment."""
 
 
 class DerailmentSettings(Section):
+    """The settings of the derailment study."""
+
     tests: list[str] = Field(min_length=1)
     """The data sets to run. In `params.yaml`, null stands for all that are pinned."""
     hierarchical: HierarchicalSettings
     alpha: Alpha
+    """The weight of the distance loss in the multi-task models."""
     threads: ThreadSettings
     pretraining: TrainingSettings
+    """How the hierarchical model is pretrained on reply trees."""
     sweep: SweepSettings
     tuned: TunedSettings
     truncation: TruncationSettings
     concatenation: HierarchicalSettings
+    """The baseline that encodes each prefix as one text."""
     craft: CraftSettings
     baselines: BaselineSettings

@@ -22,7 +22,7 @@ def store(path: Path, model: nn.Module, **facts: Any) -> None:
 
 
 def restore(path: Path) -> tuple[Weights, dict[str, Any]]:
-    """The weights and facts that `store` saved."""
+    """Return the weights, by parameter name, and the facts that `store` saved in `path`."""
     with safe_open(path, "pt") as file:
         facts = json.loads((file.metadata() or {}).get("threadlab", "{}"))
     if facts.get("format") != FORMAT:

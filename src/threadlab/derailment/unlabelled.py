@@ -13,7 +13,10 @@ from threadlab.errors import ThreadlabError
 def make(
     wiki_trees: Path, iac: Path, labelled: list[Path], settings: ThreadSettings, seed: int
 ) -> pd.DataFrame:
-    """Threads in the form of items, none of which shares text with the `labelled` corpora."""
+    """Return threads in the form of items, none of which shares text with the `labelled` corpora.
+
+    Each path is a corpus's folder of tables. `settings` says how many threads are drawn from each.
+    """
     known = pd.concat(joined_text(labelled_conversations(tables)) for tables in labelled)
     chosen = []
     for tables, count in ((wiki_trees, settings.wiki_trees), (iac, settings.iac)):

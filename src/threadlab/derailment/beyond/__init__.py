@@ -1,1 +1,1 @@
-"""Beyond the derailment study."""
+"""The forecasters that go beyond the study: the candidates for `improved`."""

@@ -1,4 +1,4 @@
-"""A test's conversations with a row per comment, as users' own threads come too."""
+"""A data set's conversations with a row per comment, which is also how users' threads come."""
 
 from pathlib import Path
 
@@ -6,7 +6,10 @@ import pandas as pd
 
 
 def by_comment(conversations: pd.DataFrame, utterances: pd.DataFrame) -> pd.DataFrame:
-    """The utterance table, with each conversation's own columns beside it."""
+    """Expand a table of conversations into an utterance table, with a row per comment.
+
+    Each row keeps its conversation's other columns. The speakers come from `utterances`.
+    """
     rows = conversations.explode(["texts", "parents"], ignore_index=True)
     place = rows.groupby("item").cumcount()
     places = utterances.groupby("conversation_id").cumcount()
@@ -21,6 +24,9 @@ def by_comment(conversations: pd.DataFrame, utterances: pd.DataFrame) -> pd.Data
 
 
 def write(items: Path, tables: Path, comments: Path) -> None:
-    """Job: `by_comment` of one test."""
+    """Job: write a data set's `items` to `comments` with a row per comment.
+
+    The speakers come from the corpus's `tables`.
+    """
     utterances = pd.read_parquet(tables / "utterances.parquet")
     by_comment(pd.read_parquet(items), utterances).to_parquet(comments, index=False)

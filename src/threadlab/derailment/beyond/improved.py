@@ -20,7 +20,10 @@ from threadlab.text.settings import EncoderSettings
 
 
 def unshared(others: pd.DataFrame, tested: pd.DataFrame) -> Rows:
-    """The training comments of `others`, in conversations that share no text with `tested`."""
+    """Return the positions of the comments in `others` that may be learned from.
+
+    They are the training comments of conversations that share no text with `tested`.
+    """
     copied = others.loc[overlaps(others["text"], tested["text"]), "conversation_id"]
     usable = others["part"].isin(["train", "folds"]) & ~others["conversation_id"].isin(copied)
     return np.flatnonzero(usable)
@@ -89,7 +92,7 @@ def fit(
     frozen: dict[str, dict[str, Path]],
     agreement: Path,
 ) -> Scorer | None:
-    """A stack over `inputs`, or None if the corpus lacks one of them.
+    """Fit a stack over `inputs`. Returns None if one is absent, unless the stack is `portable`.
 
     `comments` has a table for the tested data set, and then for each one that the inputs named in
     `borrowed` also learn from. `frozen` has the replicated models' vectors for the same data sets,

@@ -1,4 +1,4 @@
-"""What the candidates read of a comment and of those before it, and never of a later one."""
+"""The features that the candidates read of a comment and of earlier ones, never later ones."""
 
 from collections.abc import Sequence
 
@@ -11,55 +11,64 @@ from threadlab.derailment.cues import politeness
 from threadlab.learning.stacking.blocks import Data, Matrix, hashed, tokens, tone
 from threadlab.learning.threshold import DECIMALS
 
-WINDOW = 8  # Earlier comments that bear on a score. Few labelled conversations have more.
-OPENING = 3  # Each of these first places has a level of its own.
+# The number of earlier comments that bear on a score. Few labelled conversations have more.
+WINDOW = 8
+OPENING = 3  # This many of the first positions in a conversation each get an indicator feature.
 
 
 def describe(comments: pd.DataFrame, vectors: Matrix) -> Data:
-    """From an utterance table."""
+    """Return an utterance table with the blocks `words`, `cues` and `vectors`.
+
+    `vectors` has the encoder's vector of each comment, in shape (comments, width).
+    """
     words = [tokens(text) for text in comments["text"]]
-    cues = [politeness(" ".join(own)) + tone(own) for own in words]
+    cues = [politeness(" ".join(comment)) + tone(comment) for comment in words]
     return Data(comments, {"words": hashed(words), "cues": np.array(cues), "vectors": vectors})
 
 
 def previous(comments: pd.DataFrame, *keys: str) -> Rows:
-    """For each row, the last one before it in its conversation with the same `keys`, or −1."""
+    """Return the position of the previous comment in each one's conversation, or −1 for none.
+
+    With `keys`, such as `speaker`, it is the previous one with the same values in those columns.
+    """
     place = pd.Series(np.arange(len(comments)), comments.index)
     before = place.groupby([comments[key] for key in ("conversation_id", *keys)]).shift(1)
-    found: Rows = before.fillna(-1).to_numpy(np.intp)
-    return found
+    positions: Rows = before.fillna(-1).to_numpy(np.intp)
+    return positions
 
 
 def parents(comments: pd.DataFrame) -> Rows:
+    """Return the position of the comment that each one replies to, or −1 for none."""
     return np.asarray(pd.Index(comments["id"]).get_indexer(pd.Index(comments["reply_to"])))
 
 
 def _earlier(scores: Matrix, before: Rows) -> tuple[Matrix, Matrix]:
-    """The mean scores along the links `before`, and how many comments that is."""
-    total, count, at = np.zeros_like(scores), np.zeros((len(scores), 1)), before
+    """Follow the links `before` up to `WINDOW` times, and return the mean scores and the count."""
+    total, count, cursor = np.zeros_like(scores), np.zeros((len(scores), 1)), before
     for _ in range(WINDOW):
-        there = (at >= 0)[:, None]
-        total, count = total + scores[at] * there, count + there
-        at = np.where(at >= 0, before[at], -1)
+        there = (cursor >= 0)[:, None]
+        total, count = total + scores[cursor] * there, count + there
+        cursor = np.where(cursor >= 0, before[cursor], -1)
     return total / count.clip(1), count
 
 
 def combiner_inputs(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
-    """Each member's score of the comment and of what led to it, and the comment's place.
+    """Return the combiner's inputs, of shape (comments, features).
 
-    What led to it are the comments before it or, with `replies`, its ancestors in the reply tree.
-    `speakers` adds the speaker's own earlier turns.
+    They are each member's score of the comment, its mean score of the earlier comments, and the
+    comment's position. With `replies` among `inputs`, the earlier comments are its ancestors in the
+    reply tree. `speakers` adds the mean over the same speaker's earlier turns.
     """
     rows = data.rows
-    own = np.hstack([np.empty((len(rows), 0)), *scores])
-    mean, count = _earlier(own, parents(rows) if "replies" in inputs else previous(rows))
-    parts = [own, mean, count == np.arange(OPENING)]
+    member_scores = np.hstack([np.empty((len(rows), 0)), *scores])
+    mean, count = _earlier(member_scores, parents(rows) if "replies" in inputs else previous(rows))
+    parts = [member_scores, mean, count == np.arange(OPENING)]
     if "speakers" in inputs:
-        mean, count = _earlier(own, previous(rows, "speaker"))
+        mean, count = _earlier(member_scores, previous(rows, "speaker"))
         parts += [mean, count > 0]
     return np.hstack(parts)
 
 
 def risk(logits: Matrix) -> Matrix:
-    """The score after each comment, rounded as stored scores are."""
+    """Turn logits of shape (comments, 1) into probabilities of derailing, rounded for storage."""
     return np.asarray(expit(logits[:, 0])).round(DECIMALS)

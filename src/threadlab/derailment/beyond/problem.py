@@ -1,4 +1,7 @@
-"""What the candidates learn. A conversation is judged by its highest score, so that is trained."""
+"""What the candidates learn.
+
+A conversation is judged by its highest score, so the loss is taken on that score.
+"""
 
 import numpy as np
 import pandas as pd
@@ -11,21 +14,24 @@ from threadlab.learning.stacking.combiner import Loss
 from threadlab.learning.stacking.stack import Problem
 
 MEMBERS = ["words", "cues", "vectors", "comments", "joined", "agreement"]
-SHARPNESS = 4.0  # Of the smooth maximum.
+SHARPNESS = 4.0  # The higher this is, the closer the smooth maximum comes to the true one.
 
 
 def peak_loss(comments: pd.DataFrame) -> Loss:
-    """Cross-entropy of each conversation's highest logit. Its comments must stand together."""
+    """Return the cross-entropy loss of a smooth maximum of each conversation's logits.
+
+    The rows of one conversation must be adjacent in `comments`.
+    """
     conversation = pd.factorize(comments["conversation_id"])[0]
     starts = np.flatnonzero(np.diff(conversation, prepend=-1))
     derails = comments["derails"].to_numpy(float)[starts]
 
     def loss(logits: Matrix) -> tuple[float, Matrix]:
-        own = logits[:, 0]
-        shares = np.exp(SHARPNESS * (own - np.maximum.reduceat(own, starts)[conversation]))
+        scores = logits[:, 0]
+        shares = np.exp(SHARPNESS * (scores - np.maximum.reduceat(scores, starts)[conversation]))
         shares /= np.add.reduceat(shares, starts)[conversation]
-        peak = np.add.reduceat(shares * own, starts)
-        slope = shares * (1 + SHARPNESS * (own - peak[conversation]))
+        peak = np.add.reduceat(shares * scores, starts)
+        slope = shares * (1 + SHARPNESS * (scores - peak[conversation]))
         gradient = (expit(peak) - derails)[conversation] * slope
         return float((np.logaddexp(0, peak) - derails * peak).sum()), gradient[:, None]
 
@@ -33,7 +39,10 @@ def peak_loss(comments: pd.DataFrame) -> Loss:
 
 
 def make_problem(data: Data) -> Problem:
-    """Members learn from every comment, weighted by one over its distance from the end."""
+    """Return the problem of predicting `derails` from comments.
+
+    Members learn from every comment, weighted by one over its distance from the end.
+    """
     rows = data.rows
 
     def loss(chosen: Rows) -> Loss:

@@ -17,7 +17,11 @@ from threadlab.learning.model import Fold, Scorer, reuse
 
 
 class Prefixes:
-    """Every prefix of some conversations, with the features that need no fitting."""
+    """Every prefix of some conversations, with the features that need no fitting.
+
+    There is one prefix for each comment, in order. For each, `first` is the position of its
+    conversation's first prefix, and `seen` is the number of texts in it.
+    """
 
     def __init__(self, conversations: pd.DataFrame) -> None:
         self.derails = conversations["derails"].to_numpy()
@@ -40,16 +44,19 @@ class Prefixes:
         return np.array([politeness(text) for text in self.comments])
 
     def whole(self, rows: Rows) -> Rows:
-        """The last prefix of each of the conversations at `rows`."""
+        """Return the position of the last prefix of each of the conversations at `rows`."""
         return np.asarray(self.ends[rows] - 1)
 
     def scorer(self, scores: Any) -> Scorer:
-        """A scorer, from an array with one score per prefix."""
+        """Return a scorer that looks up `scores`, an array with one score per prefix."""
         by_conversation = np.split(np.asarray(scores, dtype=float), self.ends[:-1])
         return Scorer(lambda rows: [by_conversation[row] for row in rows])
 
     def regress(self, features: Any, fold: Fold, regularisation: list[float]) -> Scorer:
-        """Logistic regression on whole conversations, with the C that validation data prefers."""
+        """Fit logistic regression to whole conversations, with the C that validates best.
+
+        `features` has a row for each prefix, and `regularisation` lists the values of C to try.
+        """
         scorers = []
         for strength in regularisation:
             model = LogisticRegression(C=strength, max_iter=1000)
@@ -59,7 +66,7 @@ class Prefixes:
         return max(scorers, key=lambda scorer: separation(scorer.score(fold.validation), held_out))
 
     def regress_scaled(self, features: Any, fold: Fold, regularisation: list[float]) -> Scorer:
-        """As `regress`, with the features standardised on the training side."""
+        """Standardise the features on the fitted rows, and then call `regress`."""
         scaler = StandardScaler().fit(features[self.whole(fold.fit)])
         return self.regress(scaler.transform(features), fold, regularisation)
 

@@ -32,6 +32,8 @@ TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
 class Craft(nn.Module):
+    """The CRAFT network, over the vocabulary `words`."""
+
     def __init__(self, words: list[str], settings: CraftNetwork) -> None:
         super().__init__()
         self.ids = {word: number for number, word in enumerate(words, start=BOUNDARY + 1)}
@@ -46,22 +48,24 @@ class Craft(nn.Module):
         self.head = nn.Sequential(nn.Linear(width, width), nn.LeakyReLU(), nn.Linear(width, 1))
 
     def read(self, texts: Sequence[str]) -> Conversation:
-        """The ids of each text's first tokens, and an end mark."""
+        """Return the ids of each text's first `max_tokens` tokens, followed by an end mark."""
         tokens = (TOKEN.findall(text.lower())[: self.max_tokens] for text in texts)
         return [
-            torch.tensor([*(self.ids.get(t, UNKNOWN) for t in own), BOUNDARY]) for own in tokens
+            torch.tensor([*(self.ids.get(t, UNKNOWN) for t in words), BOUNDARY]) for words in tokens
         ]
 
     def forward(self, conversations: Sequence[Conversation]) -> Tensor:
-        """The logit of derailing, by conversation and prefix."""
+        """Return the logits of derailing, padded to the shape (conversations, prefixes, 1)."""
         logits: Tensor = self.head(self.dropout(self._contexts(conversations)))
         return logits
 
     def generation_loss(self, conversations: Sequence[Conversation]) -> Tensor:
-        """Cross-entropy per word of each comment, given the comments before it."""
-        contexts = self._contexts([own[:-1] for own in conversations])
-        before = torch.cat([contexts[n, : len(own) - 1] for n, own in enumerate(conversations)])
-        target = self._pad(flatten([own[1:] for own in conversations]))
+        """Return the mean cross-entropy per word of each comment, given the comments before it."""
+        contexts = self._contexts([conversation[:-1] for conversation in conversations])
+        before = torch.cat(
+            [contexts[n, : len(conversation) - 1] for n, conversation in enumerate(conversations)]
+        )
+        target = self._pad(flatten([conversation[1:] for conversation in conversations]))
         shifted = nn.functional.pad(target[:, :-1], (1, 0), value=BOUNDARY)
         hidden, _ = self.decoder(self.embed(shifted), before[None].float().contiguous())
         written = target != PADDING
@@ -75,7 +79,7 @@ class Craft(nn.Module):
         hidden, _ = self.utterance(self.dropout(self.embed(ids)))
         written = (ids != PADDING)[..., None]
         vectors = (hidden * written).sum(1) / written.sum(1)
-        sizes = [len(own) for own in conversations]
+        sizes = [len(conversation) for conversation in conversations]
         contexts: Tensor = self.context(pad_sequence(list(vectors.split(sizes)), True))[0]
         return contexts
 
@@ -88,7 +92,10 @@ def pretrain(
     scratch: Path,
     pretrained: Path,
 ) -> None:
-    """Job: the vocabulary and the generative pretraining, which all seeds share."""
+    """Job: pretrain CRAFT on the training part of `items`, and write it to `pretrained`.
+
+    The file holds the vocabulary too, and all seeds start from it.
+    """
     table = pd.read_parquet(items)
     usable = (table["part"] == "train") & (table["texts"].map(len) > 1)
     rows, validation = hold_out(table, np.flatnonzero(usable), splits)

@@ -1,4 +1,4 @@
-"""A hierarchical model's inputs and its making, with a frozen encoder or a trainable one."""
+"""Reading a hierarchical model's inputs and building it, with a frozen or a trained encoder."""
 
 import copy
 from pathlib import Path
@@ -17,7 +17,11 @@ from threadlab.text.device import pick_device
 
 
 class Inputs:
-    """Frozen vectors from the file `vectors`; without one, the states of a trainable encoder."""
+    """What a hierarchical model reads of each conversation in `table`.
+
+    That is frozen vectors from the file `vectors` or, without one, the states that enter the
+    trainable layers of an encoder.
+    """
 
     def __init__(
         self,
@@ -33,7 +37,7 @@ class Inputs:
         if vectors:
             matrix = load_file(vectors)["vectors"]
             self.width = matrix.shape[1]
-            self.conversations = list(torch.split(matrix, [len(own) for own in texts]))
+            self.conversations = list(torch.split(matrix, [len(comments) for comments in texts]))
         else:
             from threadlab.text.encoder import Encoder  # Takes seconds, so only when needed.
 
@@ -49,7 +53,7 @@ class Inputs:
         same_data: bool = False,
         network: type[Hierarchical] = Hierarchical,
     ) -> Hierarchical:
-        """A model for the conversations at `training`: new, or with the weights `start`.
+        """Build a model for the conversations at `training`, new or with the weights `start`.
 
         It keeps the scaling in `start` only if those weights come from the `same_data`.
         """

@@ -58,7 +58,7 @@ class Hierarchical(nn.Module):
 
     @torch.no_grad()
     def standardise(self, training: Sequence[Conversation]) -> None:
-        """Centre and scale the inputs as the training side's: raw vectors all point one way."""
+        """Learn the inputs' mean and spread, since raw vectors all point much the same way."""
         self.eval()
         step = max(1, len(training) // CONVERSATIONS_TO_STANDARDISE) if self.encoder else 1
         vectors = torch.cat(self._vectors(training[::step]))
@@ -66,12 +66,18 @@ class Hierarchical(nn.Module):
         self.spread.copy_(vectors.std(0).clamp_min(1e-6))
 
     def forward(self, conversations: Sequence[Conversation]) -> Tensor:
-        """Logits by conversation and prefix: of derailing, and of how close the attack is."""
+        """Return logits of shape (conversations, prefixes, 2), padded after a conversation's end.
+
+        The first is of derailing, and the second of how close the attack is.
+        """
         logits: Tensor = self.heads(self._contexts(conversations))
         return logits
 
     def parent_logits(self, conversations: Sequence[Conversation]) -> Tensor:
-        """For each utterance, logits over the earlier utterances that it may answer."""
+        """Return logits of shape (conversations, replies, parents).
+
+        Every utterance that does not come before the reply is masked out as its parent.
+        """
         contexts = self._contexts(conversations)
         logits: Tensor = self.as_reply(contexts) @ self.as_parent(contexts).mT
         logits = logits.float() / math.sqrt(contexts.shape[-1])
@@ -80,13 +86,15 @@ class Hierarchical(nn.Module):
 
     def _vectors(self, conversations: Sequence[Conversation]) -> list[Tensor]:
         if self.encoder is None:
-            return [own.to(self.centre.device) for own in conversations]
-        sizes = [len(own) for own in conversations]
+            return [conversation.to(self.centre.device) for conversation in conversations]
+        sizes = [len(conversation) for conversation in conversations]
         return list(torch.split(self.encoder(flatten(conversations)), sizes))
 
     def _contexts(self, conversations: Sequence[Conversation]) -> Tensor:
         vectors = (torch.cat(self._vectors(conversations)) - self.centre) / self.spread
-        projected = self.project(vectors).split([len(own) for own in conversations])
+        projected = self.project(vectors).split(
+            [len(conversation) for conversation in conversations]
+        )
         # Padding follows the last utterance, so the causal mask hides it too.
         hidden = pad_sequence(list(projected), batch_first=True)
         if self.layers:
@@ -100,6 +108,6 @@ class Hierarchical(nn.Module):
 
 
 def _positions(length: int, width: int) -> Tensor:
-    """Sinusoids, which put no limit on a conversation's length."""
+    """Return sinusoidal position encodings, which put no limit on a conversation's length."""
     angles = torch.arange(length)[:, None] * 100.0 ** -torch.linspace(0, 1, width // 2)
     return torch.cat([angles.sin(), angles.cos()], dim=1)

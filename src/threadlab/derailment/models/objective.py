@@ -13,7 +13,9 @@ CONVERSATIONS_AT_ONCE = 128
 
 
 def forecast_loss(logits: Tensor, sizes: Tensor, derails: Tensor, alpha: float | None) -> Tensor:
-    """The mean loss per conversation, from logits by conversation, prefix and head.
+    """Return the mean loss per conversation, from logits of shape (conversations, prefixes, heads).
+
+    `sizes` has each conversation's number of prefixes, and `derails` its outcome.
 
     With `alpha` None, only the whole context is classified. Otherwise every prefix is, and `alpha`
     weighs the squared error of the closeness: one over the distance in comments to the attack,
@@ -32,11 +34,16 @@ def forecast_loss(logits: Tensor, sizes: Tensor, derails: Tensor, alpha: float |
 
 @torch.no_grad()
 def prefix_scores(model: nn.Module, conversations: Sequence[Any], alpha: float | None) -> Scores:
-    """The score after each comment. At α = 1 the classifier never trains, so closeness is used."""
+    """Return an array for each conversation, with the model's score after each comment.
+
+    At α = 1 the classifier is never trained, so the predicted closeness is the score.
+    """
     model.eval()
     scores: Scores = []
     for start in range(0, len(conversations), CONVERSATIONS_AT_ONCE):
         batch = conversations[start : start + CONVERSATIONS_AT_ONCE]
         chances = model(batch)[..., int(alpha == 1)].double().sigmoid().cpu().numpy()
-        scores += [row[: len(own)] for row, own in zip(chances, batch, strict=True)]
+        scores += [
+            row[: len(conversation)] for row, conversation in zip(chances, batch, strict=True)
+        ]
     return scores

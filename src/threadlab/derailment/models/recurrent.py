@@ -13,7 +13,7 @@ from threadlab.learning.model import Fold, Scorer
 
 
 class Recurrent(Hierarchical):
-    """It has no positions and no attention, so a comment costs the same however late it comes."""
+    """A hierarchical model with a GRU, so that a comment costs the same however late it comes."""
 
     def __init__(
         self,

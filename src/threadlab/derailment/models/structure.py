@@ -25,15 +25,19 @@ NO_CHOICE = -1
 
 
 class Trees:
-    """Threads with their parents. The first two utterances, and roots, leave nothing to choose."""
+    """Threads with the parent of each utterance.
+
+    Roots and the first two utterances have no parent to choose, and are marked `NO_CHOICE`.
+    """
 
     def __init__(self, conversations: list[Conversation], table: pd.DataFrame) -> None:
         self.conversations = conversations
-        self.parents = [torch.tensor(own) for own in table["parents"]]
-        for own in self.parents:
-            own[:2] = NO_CHOICE
+        self.parents = [torch.tensor(parents) for parents in table["parents"]]
+        for parents in self.parents:
+            parents[:2] = NO_CHOICE
 
     def loss(self, model: Hierarchical, rows: list[int]) -> Tensor:
+        """Return the cross-entropy of the true parents, as a mean over the threads at `rows`."""
         logits = model.parent_logits([self.conversations[row] for row in rows])
         parents = pad_sequence([self.parents[row] for row in rows], True, NO_CHOICE)
         parents = parents.to(logits.device)
@@ -42,18 +46,22 @@ class Trees:
 
     @torch.no_grad()
     def answers(self, model: Hierarchical, rows: Rows) -> pd.DataFrame:
-        """For each utterance with a choice: whether the model, and the last comment, are right."""
-        found = []
+        """Return a row for each utterance that has a parent to choose, in the threads at `rows`.
+
+        The column `structure` says whether the model finds its parent, and `previous_comment`
+        whether the parent is simply the comment before it.
+        """
+        records = []
         for start in range(0, len(rows), CONVERSATIONS_AT_ONCE):
             batch = rows[start : start + CONVERSATIONS_AT_ONCE]
             guesses = model.parent_logits([self.conversations[row] for row in batch]).argmax(-1)
             for row, guess in zip(batch, guesses.tolist(), strict=True):
-                found += [
+                records += [
                     (row, position, guess[position] == parent, position - 1 == parent)
                     for position, parent in enumerate(self.parents[row].tolist())
                     if parent != NO_CHOICE
                 ]
-        return pd.DataFrame(found, columns=["row", "position", "structure", "previous_comment"])
+        return pd.DataFrame(records, columns=["row", "position", "structure", "previous_comment"])
 
     def pretrain(
         self,
@@ -64,6 +72,11 @@ class Trees:
         seed: int,
         checkpoint: Path | None = None,
     ) -> None:
+        """Train `model` on the threads at `rows`.
+
+        It keeps the weights of the epoch that finds the most parents in the threads at
+        `validation`.
+        """
         train(
             model,
             rows.tolist(),
@@ -76,7 +89,7 @@ class Trees:
 
 
 class ParentFinding(Protocol):
-    """One fold, whose test is training threads that are held out from all fitting.
+    """A protocol with one fold, which tests on training threads that are held out from fitting.
 
     Its decisions are measures: whether the model, and the guess of the previous comment, find the
     parent of each utterance.

@@ -22,5 +22,7 @@ def fit(items: pd.DataFrame, fold: Fold, seed: int, predict: Path | Predict) -> 
     prefixes["text"] = prefixes["texts"].map("\n".join)
     shuffled = prefixes.sample(frac=1, random_state=fold.splits.seed).drop(columns="row")
     scores = ask(predict, whole.iloc[fold.fit], shuffled)["derails"].sort_index()
-    by_row = {row: found.to_numpy() for row, found in scores.groupby(prefixes["row"])}
+    by_row = {
+        row: prefix_scores.to_numpy() for row, prefix_scores in scores.groupby(prefixes["row"])
+    }
     return Scorer(lambda rows: [by_row[row] for row in rows])
