@@ -1,4 +1,4 @@
-"""By rule: a third-person pronoun stands for a near noun phrase that agrees with it."""
+"""Resolving third-person pronouns by rule, each to a nearby noun phrase that agrees with it."""
 
 import re
 from collections.abc import Sequence
@@ -26,19 +26,19 @@ Mention = tuple[int, str, str]
 
 
 def _mentions(tokens: list[tuple[str, str]]) -> list[Mention]:
-    found = []
+    mentions = []
     classes = "".join(CLASSES.get(tag[:2], "-") if word.isalpha() else "-" for word, tag in tokens)
     for match in NOUN_PHRASE.finditer(classes):
         head, tag = tokens[match.end() - 1]
         person = tag == "NNP" or head.lower() in PEOPLE
         kind = "plural" if tag.endswith("S") else "person" if person else "thing"
         phrase = " ".join(word for word, _ in tokens[match.start() : match.end()])
-        found.append((match.end(), kind, phrase))
-    return found
+        mentions.append((match.end(), kind, phrase))
+    return mentions
 
 
 def resolve(sentences: Sequence[str]) -> list[str]:
-    """One conversation's sentences, with pronouns replaced by their antecedents.
+    """Return one conversation's sentences, with pronouns replaced by their antecedents.
 
     The nearest phrase in the pronoun's own sentence wins; failing that the first, which is most
     often the subject, of the nearest earlier sentence. A pronoun without one stays.
@@ -46,9 +46,9 @@ def resolve(sentences: Sequence[str]) -> list[str]:
     resolved: list[str] = []
     history: list[list[Mention]] = []
     for sentence in sentences:
-        tokens = [token for own in tagged(sentence) for token in own]
+        tokens = [token for part in tagged(sentence) for token in part]
         mentions, text, cursor = _mentions(tokens), "", 0
-        earlier = [mention for own in reversed(history[-SENTENCES_BACK:]) for mention in own]
+        earlier = [mention for past in reversed(history[-SENTENCES_BACK:]) for mention in past]
         for place, (token, _) in enumerate(tokens):
             word = token.lower()
             if word not in KINDS or not (
@@ -56,9 +56,13 @@ def resolve(sentences: Sequence[str]) -> list[str]:
             ):
                 continue
             following = tokens[place : place + 5]
-            candidates = [own for own in reversed(mentions) if own[0] <= place] + earlier
-            phrase = next((own for _, kind, own in candidates if kind == KINDS[word]), None)
-            if phrase is None or EMPTY_IT.match(" ".join(own for own, _ in following).lower()):
+            candidates = [
+                mention for mention in reversed(mentions) if mention[0] <= place
+            ] + earlier
+            phrase = next(
+                (antecedent for _, kind, antecedent in candidates if kind == KINDS[word]), None
+            )
+            if phrase is None or EMPTY_IT.match(" ".join(later for later, _ in following).lower()):
                 phrase = token
             elif word in POSSESSIVE or (word == "her" and _starts_noun(following[1:2])):
                 phrase += "'s"

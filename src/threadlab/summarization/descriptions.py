@@ -8,7 +8,11 @@ import pandas as pd
 def describe(
     items: list[Path], tables: dict[str, Path], statistics: Path, weights: Path, quoted: Path
 ) -> None:
-    """Job: a row per corpus, the number of units of each weight, and the quoted sentences' ids."""
+    """Job: describe the data sets in `items` without their text.
+
+    `statistics` gets a row for each data set, `weights` the number of content units of each weight
+    in `tables`, and `quoted` the ids of the quoted sentences.
+    """
     sentences = pd.concat(map(pd.read_parquet, items)).rename(columns={"dataset": "test"})
     sentences["words"] = sentences["text"].str.split().map(len)
     sentences.groupby("test", sort=False).agg(

@@ -22,6 +22,7 @@ def _cues(text: str) -> list[str]:
 
 
 def read_posts(tables: Path) -> pd.DataFrame:
+    """Read the chat posts in the folder `tables`, each with its dialogue `act`."""
     utterances = pd.read_parquet(tables / "utterances.parquet")
     return utterances.merge(pd.read_parquet(tables / "acts.parquet"))
 
@@ -32,12 +33,12 @@ def _tagger() -> Any:
 
 
 def train_tagger(posts: pd.DataFrame) -> Any:
-    """Logistic regression on tokens and token pairs; `predict` takes texts."""
+    """Fit logistic regression on tokens and token pairs. The result's `predict` takes texts."""
     return _tagger().fit(posts["text"], posts["act"])
 
 
 def evaluate(tables: Path, splits: SplitSettings, measures: Path) -> None:
-    """Job: accuracy on held-out chat logs, beside always answering the commonest act.
+    """Job: write to `measures` the held-out accuracy of the tagger and of the commonest act.
 
     Short posts recur across logs, so the posts that training never saw are also scored alone.
     """

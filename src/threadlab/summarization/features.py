@@ -14,7 +14,11 @@ from threadlab.text.sentiment import sentence_sentiment
 
 
 def position(sentences: pd.DataFrame) -> pd.DataFrame:
-    """In the turn and in the dialogue: from 0 to 1, and whether it opens or closes either."""
+    """Return the features of each sentence's position in its turn and in its dialogue.
+
+    They are the share and the log of the number of sentences before it, and whether it comes first
+    or last.
+    """
     columns: dict[str, Any] = {}
     for name, key in (("turn", "id"), ("dialogue", "conversation_id")):
         within = sentences.groupby(key)
@@ -26,7 +30,7 @@ def position(sentences: pd.DataFrame) -> pd.DataFrame:
 
 
 def describe(sentences: pd.DataFrame, lexicon: Lexicon, tagger: Any) -> pd.DataFrame:
-    """Every group. Context never reaches across conversations."""
+    """Return every feature group, with a row per sentence. No feature crosses conversations."""
     texts, conversation = sentences["text"], sentences["conversation_id"]
     counts = pd.DataFrame(map(lexicon.count, texts), columns=sorted(lexicon.categories))
     categories = counts.astype(float).fillna(0).apply(np.log1p)
@@ -40,17 +44,21 @@ def describe(sentences: pd.DataFrame, lexicon: Lexicon, tagger: Any) -> pd.DataF
         "previous_categories": categories.groupby(conversation).shift(1),
         "dialogue_acts": pd.concat(before, axis=1),
     }
-    named = [own.add_prefix(f"{group}/") for group, own in groups.items()]
+    named = [columns.add_prefix(f"{group}/") for group, columns in groups.items()]
     return pd.concat(named, axis=1).astype(float).fillna(0)
 
 
 def extract(
     items: Path, nps_chat: Path, features: Path, resolved: Path, dictionary: Path | None = None
 ) -> None:
-    """Job: the features and the text they come from, as it is and with pronouns resolved."""
+    """Job: write the text and the `features` of each of the `items`.
+
+    `resolved` gets the same after pronouns are resolved. The dialogue-act tagger is trained on the
+    tables `nps_chat`, and `dictionary` is a user's LIWC file.
+    """
     sentences, tagger = pd.read_parquet(items), train_tagger(read_posts(nps_chat))
     replaced = sentences.groupby("conversation_id")["text"].transform(
-        lambda own: resolve(list(own))
+        lambda turns: resolve(list(turns))
     )
     for path, texts in ((features, sentences["text"]), (resolved, replaced)):
         described = describe(sentences.assign(text=texts), load_lexicon(dictionary), tagger)

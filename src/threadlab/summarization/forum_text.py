@@ -14,7 +14,10 @@ DISCUSSIONS_AT_ONCE = 100
 
 
 def gather(iac: Path, tested: list[Path], size: int, seed: int, text: Path) -> None:
-    """Job: a post per line, from random discussions that share no text with a test corpus."""
+    """Job: write to `text` about `size` words from random discussions of `iac`, a post per line.
+
+    Discussions that share text with the `tested` corpora are left out.
+    """
     known = pd.concat(pd.read_parquet(t / "utterances.parquet")["text"] for t in tested)
     posts = pd.read_parquet(iac / "utterances.parquet").groupby("conversation_id")["text"].agg(list)
     posts = posts.iloc[np.random.default_rng(seed).permutation(len(posts))]
@@ -23,9 +26,9 @@ def gather(iac: Path, tested: list[Path], size: int, seed: int, text: Path) -> N
         batch = posts.iloc[start : start + DISCUSSIONS_AT_ONCE]
         for discussion in batch[~overlaps(batch.map("\n".join), known)]:
             if size > 0:
-                own = list(map(words, discussion))
-                lines += map(" ".join, own)
-                size -= sum(map(len, own))
+                tokenized = list(map(words, discussion))
+                lines += map(" ".join, tokenized)
+                size -= sum(map(len, tokenized))
         if size <= 0:
             break
     if not lines:

@@ -8,7 +8,7 @@ from threadlab.corpora.overlap import normalise
 
 
 def make(tables: Path) -> pd.DataFrame:
-    """The `sentences` table of a corpus, with `speaker`, `content` and `quoted` added."""
+    """Return the `sentences` table of a corpus, with `speaker`, `content` and `quoted` added."""
     sentences = pd.read_parquet(tables / "sentences.parquet")
     speakers = pd.read_parquet(tables / "utterances.parquet", columns=["id", "speaker"])
     return sentences.merge(speakers, how="left").assign(

@@ -20,13 +20,18 @@ def as_labels(important: Any) -> npt.NDArray[np.str_]:
 
 
 def shown(sentences: pd.DataFrame) -> pd.DataFrame:
-    """The label of each sentence, and what a user's model may read of it."""
+    """Return each sentence's label, and what a user's model may read of it."""
     readable = sentences[["conversation_id", "id", "speaker", "text"]]
     return readable.assign(label=as_labels(sentences["important"]))
 
 
 class Summarization(StudyProtocol):
-    """A scorer that gives a `validation`, its weighted F1, is a candidate for `selected`."""
+    """The study's protocol: cross-validation by thread, with a decision for each sentence.
+
+    A sentence is important if its score is above the threshold or, for a ranker, if it is within
+    the gold length. A scorer that gives a `validation`, its weighted F1, is a candidate for
+    `selected`.
+    """
 
     study = "summarization"
 

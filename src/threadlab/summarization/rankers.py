@@ -28,20 +28,27 @@ def _counts(sentences: Sentences) -> csr_array:
 def _greedy(
     counts: csr_array, merit: Callable[[], Vector], take: Callable[[slice], None]
 ) -> Vector:
-    """Take the sentence of most merit, the earlier of equals, until none is left; score by turn."""
-    gone = np.where(np.diff(counts.indptr), 0, -np.inf)
-    scores, starts = np.zeros(len(gone)), counts.indptr.tolist()
-    for waiting in range(np.count_nonzero(gone == 0), 0, -1):
-        values = merit() + gone
+    """Pick sentences one by one by their `merit`, and score them so that earlier picks are higher.
+
+    Of equals, the earlier sentence is picked. `take` is told the entries of `counts` of each pick.
+    """
+    excluded = np.where(np.diff(counts.indptr), 0, -np.inf)
+    scores, starts = np.zeros(len(excluded)), counts.indptr.tolist()
+    for waiting in range(np.count_nonzero(excluded == 0), 0, -1):
+        values = merit() + excluded
         top = values.item(values.argmax())
         best = int((values >= top - 1e-12 * abs(top)).argmax())
-        scores[best], gone[best] = waiting / len(scores), -np.inf
+        scores[best], excluded[best] = waiting / len(scores), -np.inf
         take(slice(starts[best], starts[best + 1]))
     return scores
 
 
 def sumbasic(sentences: Sentences) -> Vector:
-    """Mean word probability; a word's probability is squared each time it is used."""
+    """Score each sentence, a list of words, by how early SumBasic picks it.
+
+    SumBasic picks the sentence with the highest mean word probability, and then squares the
+    probability of each of its words.
+    """
     counts = _counts(sentences)
     lengths = np.maximum(counts.sum(axis=1), 1)
     probability = counts.sum(axis=0) / max(counts.sum(), 1)
@@ -54,7 +61,11 @@ def sumbasic(sentences: Sentences) -> Vector:
 
 
 def klsum(sentences: Sentences) -> Vector:
-    """Least divergence of the summary from the document, over the words that the summary holds."""
+    """Score each sentence, a list of words, by how early KL-Sum picks it.
+
+    KL-Sum picks the sentence that leaves the summary least divergent from the document, over the
+    words that the summary holds.
+    """
     counts = _counts(sentences)
     lengths = counts.sum(axis=1)
     share = (counts.sum(axis=0) / max(counts.sum(), 1)).clip(1e-300)
@@ -81,7 +92,10 @@ def klsum(sentences: Sentences) -> Vector:
 
 
 def lexrank(sentences: Sentences, threshold: float = 0.1) -> Vector:
-    """Centrality in the graph that links sentences with a TF-IDF cosine above `threshold`."""
+    """Score each sentence, a list of words, by its centrality in the graph of sentences.
+
+    Two are linked if their TF-IDF cosine is above `threshold`.
+    """
     counts, size = _counts(sentences), len(sentences)
     if not counts.nnz:
         return np.zeros(size)

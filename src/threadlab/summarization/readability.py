@@ -6,17 +6,17 @@ from threadlab.text.tokens import words
 
 
 def syllables(word: str) -> int:
-    """Runs of vowels, less a silent final e."""
+    """Estimate a word's syllables as its runs of vowels, not counting a silent final e."""
     return max(1, len(re.findall("[aeiouy]+", re.sub(r"(?<=[^laeiouy])e$", "", word))))
 
 
 def readability(sentence: str) -> dict[str, float]:
-    """Seven standard formulas, and the two lengths that they rest on."""
-    own = words(sentence)
-    count, divisor = len(own), max(len(own), 1)
-    letters = sum(map(len, own))
-    per_word = sum(map(syllables, own)) / divisor
-    polysyllabic = sum(syllables(word) >= 3 for word in own)
+    """Return seven standard readability scores, and the numbers of words and letters, by name."""
+    tokens = words(sentence)
+    count, divisor = len(tokens), max(len(tokens), 1)
+    letters = sum(map(len, tokens))
+    per_word = sum(map(syllables, tokens)) / divisor
+    polysyllabic = sum(syllables(word) >= 3 for word in tokens)
     return {
         "words": count,
         "letters": letters,
@@ -26,5 +26,5 @@ def readability(sentence: str) -> dict[str, float]:
         "coleman_liau": (5.88 * letters - 29.6) / divisor - 15.8,
         "fog": 0.4 * (count + 100 * polysyllabic / divisor),
         "smog": 1.043 * (30 * polysyllabic) ** 0.5 + 3.1291,
-        "lix": count + 100 * sum(len(word) > 6 for word in own) / divisor,
+        "lix": count + 100 * sum(len(word) > 6 for word in tokens) / divisor,
     }

@@ -8,7 +8,11 @@ from threadlab.learning.threshold import DECIMALS
 
 
 def gold_cut(sentences: pd.DataFrame, scores: npt.ArrayLike) -> npt.NDArray[np.bool_]:
-    """Each conversation's best sentences, as many as are important; ties go to the earlier."""
+    """Return whether each sentence is selected when its conversation is cut at the gold length.
+
+    That keeps as many of the best-scored sentences as the labels call important. Ties go to the
+    earlier sentence.
+    """
     conversation = sentences["conversation_id"].to_numpy()
     stored = pd.Series(np.asarray(scores).round(DECIMALS))
     rank = stored.groupby(conversation).rank(method="first", ascending=False)

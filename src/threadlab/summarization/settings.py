@@ -22,46 +22,65 @@ class VectorFitting(Section):
     """How both kinds of vector are fitted on the forum text."""
 
     words: PositiveInt
-    """Discussions are added until the text is this long."""
+    """Discussions are added until the text has this many words."""
     vocabulary: PositiveInt
+    """The number of commonest words that get a vector."""
     dimensions: PositiveInt
     window: PositiveInt
+    """The number of words on each side that count as a word's context."""
     word2vec_epochs: PositiveInt
     glove_epochs: PositiveInt
 
 
 class VectorSettings(Section):
+    """Where the word vectors come from."""
+
     word2vec: str | None
     """A pretrained file, binary if its name has `.bin`; null fits vectors in the workflow."""
     glove: str | None
+    """A pretrained GloVe file; null fits vectors in the workflow."""
     fitting: VectorFitting
 
 
 class RankerSettings(Section):
+    """The rankers that need no training."""
+
     lexrank_threshold: float = Field(ge=0, lt=1)
+    """The cosine above which LexRank links two sentences."""
     random_seeds: PositiveInt
+    """The number of seeds for the rankings that involve chance."""
 
 
 class SvmSettings(Section):
+    """The linear SVM."""
+
     regularisation: list[PositiveFloat] = Field(min_length=1)
-    """Values of C; inner cross-validation chooses one, and the threshold."""
+    """The values of C. Inner cross-validation chooses one of them, and the threshold."""
     inner_folds: int = Field(ge=2)
 
 
 class NetworkSettings(Section):
+    """The four networks over word vectors."""
+
     seeds: PositiveInt
     max_words: PositiveInt
+    """The most words that are read of a sentence."""
     width: PositiveInt
+    """The hidden size of the convolution and of each LSTM."""
     dropout: float = Field(ge=0, lt=1)
     training: TrainingSettings
 
 
 class SummarizationSettings(Section):
+    """The settings of the summarization study."""
+
     topics: dict[TopicName, str]
-    """More corpora: a name, and a table of labelled sentences."""
+    """Further corpora, each as a name and the file with its labelled sentences."""
     features: list[Group] = Field(min_length=2)
+    """The feature groups that the SVM and the networks read."""
     vectors: VectorSettings
     rankers: RankerSettings
     svm: SvmSettings
     networks: NetworkSettings
     linking_encoder: EncoderSettings
+    """The encoder whose vectors the experiment `linking` compares."""

@@ -14,7 +14,7 @@ from threadlab.text.word_vectors import read_vectors
 
 
 def fit(kind: str, text: Path, settings: VectorFitting, seed: int, vectors: Path) -> None:
-    """Job: word2vec or GloVe, over the same commonest words."""
+    """Job: fit `vectors` of a `kind`, word2vec or GloVe, for the commonest words of `text`."""
     posts = [line.split() for line in text.read_text(encoding="utf-8").splitlines()]
     counts = Counter(word for post in posts for word in post)
     vocabulary = [word for word, _ in counts.most_common(settings.vocabulary)]
@@ -27,7 +27,7 @@ def fit(kind: str, text: Path, settings: VectorFitting, seed: int, vectors: Path
             epochs=settings.word2vec_epochs,
             min_count=1,
             seed=seed,
-            workers=1,  # More would not be repeatable.
+            workers=1,  # With more workers, the result would differ from run to run.
         ).wv[vocabulary]
     else:
         from threadlab.text.glove import cooccurrences, fit_glove  # Only GloVe needs torch.
@@ -39,9 +39,9 @@ def fit(kind: str, text: Path, settings: VectorFitting, seed: int, vectors: Path
 
 
 def cut(kind: str, file: Path, tested: list[Path], vectors: Path) -> None:
-    """Job: the part of a pretrained file that the corpora use."""
+    """Job: copy to `vectors` the part of a pretrained `file` that the `tested` corpora use."""
     texts = pd.concat(pd.read_parquet(tables / "sentences.parquet")["text"] for tables in tested)
-    found = read_vectors(file, kind == "word2vec", dict.fromkeys(words(" ".join(texts))))
-    if not found:
+    by_word = read_vectors(file, kind == "word2vec", dict.fromkeys(words(" ".join(texts))))
+    if not by_word:
         raise ThreadlabError(f"{file} has a vector for none of the corpora's words.")
-    np.savez(vectors, words=np.array(list(found)), vectors=np.stack(list(found.values())))
+    np.savez(vectors, words=np.array(list(by_word)), vectors=np.stack(list(by_word.values())))

@@ -1,1 +1,1 @@
-"""Beyond the summarization study."""
+"""The summarizers that go beyond the study: the candidates for `improved`."""

@@ -1,4 +1,4 @@
-"""Are dialogues with more agreement easier to summarize? This says which threads have more."""
+"""Splitting threads by their agreement, to ask whether more of it makes summarizing easier."""
 
 from pathlib import Path
 
@@ -6,11 +6,15 @@ import pandas as pd
 
 
 def by_agreement(items: list[Path], agreement: Path, threads: Path) -> None:
-    """Job: each thread's mean chance of agreement less that of disagreement, over its replies."""
+    """Job: write to `threads` how much agreement each thread of the `items` holds.
+
+    That is the mean over its replies of the probability of agreeing less that of disagreeing, from
+    the file `agreement`. The column `more` marks the threads above their corpus's median.
+    """
     scores = pd.read_parquet(agreement).dropna(subset="reply_to")
     sentences = pd.concat(map(pd.read_parquet, items)).rename(columns={"dataset": "corpus"})
     groups = sentences[["corpus", "conversation_id", "group"]].drop_duplicates()
-    replies = scores.merge(groups).assign(agreement=lambda own: own["agree"] - own["disagree"])
+    replies = scores.merge(groups).assign(agreement=lambda rows: rows["agree"] - rows["disagree"])
     rows = replies.groupby(["corpus", "group"], as_index=False)[["agreement"]].mean()
     rows["more"] = rows["agreement"] > rows.groupby("corpus")["agreement"].transform("median")
     rows.rename(columns={"corpus": "test"}).to_parquet(threads, index=False)

@@ -1,4 +1,4 @@
-"""A candidate for the `improved` summarizer. None is told the gold length."""
+"""A candidate for the `improved` summarizer. No candidate is told the gold length."""
 
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from threadlab.text.settings import EncoderSettings
 
 
 def make_problem(data: Data) -> Problem:
-    """What a stack learns from sentences that have the column `important`."""
+    """Return the problem of predicting the column `important` of a table of sentences."""
     labels = data.rows["important"].to_numpy(int)
     return Problem(
         data,
@@ -35,7 +35,7 @@ def make_problem(data: Data) -> Problem:
 
 
 def _forest(trainer: Trainer, stack: Stack, settings: TreeSettings) -> Matrix:
-    """Extra trees over the combiner's inputs: the mean of a forest per inner fold."""
+    """Score every row by extra trees over the combiner's inputs, with a forest per inner fold."""
     problem = trainer.problem
     inputs = combiner_inputs(
         problem.data, [trainer.member(n)[1] for n in stack.members], stack.inputs
@@ -73,7 +73,7 @@ def fit(
     vectors: Path,
     deep: Path,
 ) -> Scorer:
-    """A stack over `inputs`, whose threshold and validation score come from the inner folds."""
+    """Fit a stack over `inputs`. Its threshold and validation score come from the inner folds."""
     problem = _problem(items, fold.trained_on, features, vectors, deep)
     trainer = fold_trainer(problem, fold, stacking)
     stack, logits = trainer.fit(inputs)

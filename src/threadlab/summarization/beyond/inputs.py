@@ -12,7 +12,7 @@ from threadlab.learning.stacking.blocks import Data, Matrix, hashed, tokens, ton
 from threadlab.learning.threshold import DECIMALS
 from threadlab.summarization.features import position
 
-WINDOW = 128  # Sentences on each side that one is compared with; it keeps the work linear.
+WINDOW = 128  # A sentence is compared with this many on each side, which keeps the work linear.
 
 
 def _unit(vectors: Matrix) -> Matrix:
@@ -20,32 +20,37 @@ def _unit(vectors: Matrix) -> Matrix:
 
 
 def _echoes(rows: pd.DataFrame, unit: Matrix) -> Matrix:
-    """The nearest earlier and later sentence, of this voice and of others, and the mean nearness.
+    """Return how similar each sentence is to those around it, in shape (sentences, 8).
 
-    A later sentence of another voice picks this one up; an earlier one makes this a repetition.
+    The columns are the highest and the mean cosine with earlier and with later sentences, by the
+    same speaker and by others. A similar later sentence by another speaker picks this one up, and a
+    similar earlier one makes this a repetition.
     """
     conversation, place = pd.factorize(rows["conversation_id"])[0], np.arange(len(rows))
     voice = pd.factorize(rows["speaker"].fillna(rows["id"]))[0]
-    found = np.zeros((len(rows), 8))
+    nearness = np.zeros((len(rows), 8))
     for start in range(0, len(rows), WINDOW):
-        own, near = slice(start, start + WINDOW), slice(max(0, start - WINDOW), start + 2 * WINDOW)
-        cosines, gap = unit[own] @ unit[near].T, place[near] - place[own, None]
-        within = (conversation[own, None] == conversation[near]) & (abs(gap) <= WINDOW)
-        same = voice[own, None] == voice[near]
+        chunk, near = (
+            slice(start, start + WINDOW),
+            slice(max(0, start - WINDOW), start + 2 * WINDOW),
+        )
+        cosines, gap = unit[chunk] @ unit[near].T, place[near] - place[chunk, None]
+        within = (conversation[chunk, None] == conversation[near]) & (abs(gap) <= WINDOW)
+        same = voice[chunk, None] == voice[near]
         masks = [within & who & when for who in (same, ~same) for when in (gap < 0, gap > 0)]
-        found[own] = np.column_stack(
+        nearness[chunk] = np.column_stack(
             [
                 *((cosines * mask).max(axis=1, initial=0) for mask in masks),
                 *((cosines * mask).sum(axis=1) / mask.sum(axis=1).clip(1) for mask in masks),
             ]
         )
-    return found
+    return nearness
 
 
 def _discourse(rows: pd.DataFrame, words: list[list[str]], unit: Matrix) -> Matrix:
     conversation = rows["conversation_id"].to_numpy()
     centre = pd.DataFrame(unit).groupby(conversation).transform("mean").to_numpy()
-    tones = np.array([tone(own) for own in words])
+    tones = np.array([tone(sentence) for sentence in words])
     salience = pd.DataFrame({"length": tones[:, 0], "centrality": (unit * _unit(centre)).sum(1)})
     turn = rows.groupby(["conversation_id", "id"], sort=False).ngroup()
     turn -= turn.groupby(conversation).transform("min")
@@ -68,24 +73,32 @@ def _discourse(rows: pd.DataFrame, words: list[list[str]], unit: Matrix) -> Matr
 
 
 def describe(sentences: pd.DataFrame, vectors: Matrix) -> Data:
+    """Return `sentences` with the blocks `words`, `vectors` and `discourse`.
+
+    `vectors` has the encoder's vector of each sentence, in shape (sentences, width).
+    """
     words, unit = [tokens(text) for text in sentences["text"]], _unit(vectors)
     discourse = _discourse(sentences, words, unit)
     return Data(sentences, {"words": hashed(words), "vectors": unit, "discourse": discourse})
 
 
 def combiner_inputs(data: Data, scores: Sequence[Matrix], inputs: Sequence[str]) -> Matrix:
-    """With `neighbours`, also the scores of the sentences around, the turn and the dialogue."""
+    """Return the combiner's inputs, of shape (sentences, features).
+
+    They are the members' `scores`, and the block `discourse` if it is among `inputs`. `neighbours`
+    adds the mean score of the adjacent sentences in the turn, of the turn, and of the dialogue.
+    """
     parts = [np.empty((len(data.rows), 0)), *scores]
     if "neighbours" in inputs and scores:
         mean = pd.DataFrame(np.mean(scores, axis=0))
         dialogue, turn = (mean.groupby(data.rows[k].to_numpy()) for k in ("conversation_id", "id"))
         around = [turn.shift(1), turn.shift(-1), turn.transform("mean"), dialogue.transform("mean")]
-        parts += [own.fillna(0).to_numpy() for own in around]
+        parts += [context.fillna(0).to_numpy() for context in around]
     if "discourse" in inputs:
         parts.append(np.asarray(data.blocks["discourse"]))
     return np.hstack(parts)
 
 
 def importance(logits: Matrix) -> Matrix:
-    """The chance that a sentence is important, rounded as stored scores are."""
+    """Turn logits of shape (sentences, 2) into probabilities of importance, rounded for storage."""
     return np.asarray(np.exp(logits[:, 1] - np.logaddexp(*logits.T))).round(DECIMALS)

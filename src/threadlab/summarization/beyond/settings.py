@@ -14,11 +14,18 @@ SummarizationInput = Literal[
 
 
 class TreeSettings(Section):
+    """The forest of extra trees behind the input `trees`."""
+
     trees: PositiveInt
     min_leaf: PositiveInt
+    """The fewest sentences in a leaf."""
     input_share: Share
+    """The share of the inputs that each split considers."""
 
 
 class SummarizationSearch(Search[SummarizationInput]):
+    """The summarization study's candidates, and the settings of their inputs."""
+
     deep_encoder: EncoderSettings
+    """The encoder behind the input `deep`."""
     forest: TreeSettings

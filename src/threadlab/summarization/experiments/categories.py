@@ -19,7 +19,10 @@ def weigh(
     splits: SplitSettings,
     categories: Path,
 ) -> None:
-    """Job: the weight of each category in an SVM of categories alone, on a whole data set."""
+    """Job: write to `categories` the weight of each word category in an SVM of those alone.
+
+    The SVM is trained on all of the `items`, with their `features`.
+    """
     protocol = Summarization(dataset, items, splits)
     columns = columns_of(pd.read_parquet(features), ["categories"])
     weights = tune(protocol.items, protocol.final_fold(), columns, settings).weights

@@ -1,4 +1,8 @@
-"""The replicated models at the gold length, the one chosen inside the folds, and their extracts."""
+"""Cutting the replicated models' scores at the gold length, and measuring those extracts.
+
+The gold length is the number of sentences that a conversation's labels call important. The model
+`selected`, which is the best-validated one in each fold, is also chosen here.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,16 +31,16 @@ class Judge:
             for item, unit in zip(expressed["item"], expressed["unit"], strict=True):
                 self.units.setdefault(item, []).append(unit)
             # Only a unit that some sentence is linked to can be covered.
-            for name, own in units[units["unit"].isin(expressed["unit"])].groupby(
+            for name, rows in units[units["unit"].isin(expressed["unit"])].groupby(
                 "conversation_id"
             ):
-                self.weights[name] = dict(zip(own["unit"], own["weight"], strict=True))
-            for name, own in parts.groupby("conversation_id"):
-                whole = own.groupby("summary")["text"].agg(" ".join)
+                self.weights[name] = dict(zip(rows["unit"], rows["weight"], strict=True))
+            for name, rows in parts.groupby("conversation_id"):
+                whole = rows.groupby("summary")["text"].agg(" ".join)
                 self.summaries[name] = {n: [grams(text, n) for text in whole] for n in (1, 2)}
 
     def measure(self, chosen: "pd.Series[bool]") -> Iterator[tuple[str, str, float]]:
-        """`(group, metric, value)` for each conversation's extract."""
+        """Yield `(group, metric, value)` for each conversation's extract of `chosen` sentences."""
         for name, extract in self.sentences[chosen].groupby("conversation_id"):
             group, text = extract["group"].iloc[0], " ".join(extract["text"])
             yield group, "both_speakers", float(len(set(extract["speaker"])) > 1)
@@ -50,7 +54,11 @@ class Judge:
 def run(
     dataset: str, tables: Path, items: Path, scored: list[Path], predictions: Path, measures: Path
 ) -> None:
-    """Job: `selected` in `main`, the experiment `gold_length`, and the measures of its extracts."""
+    """Job: from the predictions in `scored`, write further `predictions` and some `measures`.
+
+    The predictions are the model `selected` in `main`, and the experiment `gold_length`. The
+    measures are the pyramid score, ROUGE and the presence of both speakers in each extract.
+    """
     sentences = pd.read_parquet(items)
     main = pd.concat(map(pd.read_parquet, scored)).query("experiment == 'main'")
     selected = choose_by_validation(main.dropna(subset="validation")).assign(model="selected")
@@ -64,9 +72,11 @@ def run(
         extracts.append((rows["model"][0], rows["seed"][0], pd.Series(chosen)))
     write_predictions(parts, "summarization", predictions)
     judge = Judge(tables, sentences)
-    found = [
-        (model, seed, *own) for model, seed, chosen in extracts for own in judge.measure(chosen)
+    records = [
+        (model, seed, *measure)
+        for model, seed, chosen in extracts
+        for measure in judge.measure(chosen)
     ]
-    table = pd.DataFrame(found, columns=["model", "seed", "group", "metric", "value"])
+    table = pd.DataFrame(records, columns=["model", "seed", "group", "metric", "value"])
     where = {"experiment": "extracts", "train": dataset, "test": dataset}
     table.assign(**where).to_parquet(measures, index=False)

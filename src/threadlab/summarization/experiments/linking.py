@@ -24,7 +24,10 @@ from threadlab.text.settings import EncoderSettings
 
 
 class Linking(Summarization):
-    """Quoted sentences are left out, since no similarity can tell them from their originals."""
+    """The protocol whose items are pairs of a sentence and a summary of its conversation.
+
+    Quoted sentences are left out, since no similarity can tell them from their originals.
+    """
 
     def __init__(self, dataset: str, items: Path, tables: Path, splits: SplitSettings) -> None:
         super().__init__(dataset, items, splits)

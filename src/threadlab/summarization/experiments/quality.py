@@ -9,12 +9,13 @@ Grams = Counter[tuple[str, ...]]
 
 
 def grams(text: str, size: int) -> Grams:
+    """Count the runs of `size` words in a normalised text."""
     words = normalise(text).split()
     return Counter(zip(*(words[start:] for start in range(size)), strict=False))
 
 
 def rouge(extract: Grams, summaries: Sequence[Grams]) -> float:
-    """ROUGE-N F1, without stemming, as a mean over the human summaries."""
+    """Return the ROUGE-N F1 of an extract, without stemming, as a mean over the human summaries."""
     scores = [
         2 * (extract & summary).total() / max(extract.total() + summary.total(), 1)
         for summary in summaries
@@ -23,5 +24,5 @@ def rouge(extract: Grams, summaries: Sequence[Grams]) -> float:
 
 
 def pyramid_score(expressed: Iterable[str], weights: Mapping[str, int]) -> float:
-    """The share of the pyramid's weight that the extract covers; a unit counts once."""
+    """Return the share of the pyramid's `weights` that the `expressed` units cover, each once."""
     return sum(weights[unit] for unit in set(expressed)) / sum(weights.values())

@@ -20,7 +20,7 @@ def _measure(items: pd.DataFrame) -> tuple["pd.Series[float]", "pd.Series[float]
 def among_like_lengths(
     scores: "pd.Series[float]", lengths: "pd.Series[float]", seed: int
 ) -> "pd.Series[float]":
-    """Each score's rank among sentences of about the same length, from 0 to 1.
+    """Return each score's rank among sentences of about the same length, from 0 to 1.
 
     Ties are broken at random: short sentences tie more often, so shared ranks would tell length.
     """

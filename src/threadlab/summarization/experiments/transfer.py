@@ -16,7 +16,10 @@ from threadlab.summarization.selection import gold_cut
 
 
 class Transfer(Summarization):
-    """A fold for each other data set. Every model is also cut at the gold length."""
+    """A protocol that trains on `dataset`, with a fold for each other data set to test on.
+
+    Every model is also cut at the gold length.
+    """
 
     def __init__(self, dataset: str, items: dict[str, Path], splits: SplitSettings) -> None:
         self.dataset, self.splits = dataset, splits

@@ -13,7 +13,10 @@ Matrix = npt.NDArray[np.float64]
 
 
 class WordVectors:
-    """Centred vectors whose entries have a variance of one. Row 0 is the unknown word."""
+    """Word vectors from a file, centred and scaled to a variance of one.
+
+    Row 0 of `matrix` stands for an unknown word.
+    """
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
@@ -22,20 +25,22 @@ class WordVectors:
         self.matrix = np.vstack([np.zeros_like(centred[0]), centred / (centred.std() or 1)])
 
     def lookup(self, text: str) -> list[int]:
+        """Return the row in `matrix` of each word of `text`, or `[0]` if it has no word."""
         return [self.ids.get(word, 0) for word in words(text)] or [0]
 
     def means(self, texts: Iterable[str]) -> pd.DataFrame:
-        """Each text's mean over its known words, as the feature group `vectors`."""
+        """Return each text's mean vector over its known words, as the feature group `vectors`."""
         known = ([number for number in self.lookup(text) if number] or [0] for text in texts)
-        return pd.DataFrame([self.matrix[own].mean(axis=0) for own in known]).add_prefix("vectors/")
+        return pd.DataFrame([self.matrix[ids].mean(axis=0) for ids in known]).add_prefix("vectors/")
 
 
 def columns_of(features: pd.DataFrame, groups: Sequence[str]) -> pd.DataFrame:
+    """Return the columns of `features` that belong to any of `groups`."""
     return features[[name for name in features.columns if name.partition("/")[0] in groups]]
 
 
 def scale(features: pd.DataFrame, train: npt.ArrayLike) -> Matrix:
-    """All rows, scaled so that in the `train` rows each group has a total variance of about one.
+    """Scale all rows so that each feature group has a total variance of about one in `train`.
 
     Columns that are mostly zero are not centred, which keeps the matrix sparse.
     """

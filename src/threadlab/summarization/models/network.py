@@ -15,6 +15,8 @@ LENGTH_GROUPS = 3
 
 
 class SentenceNetwork(nn.Module):
+    """A classifier of sentences, from word vectors of size `dimensions` and `features` numbers."""
+
     def __init__(
         self, dimensions: int, features: int, convolution: bool, settings: NetworkSettings
     ) -> None:
@@ -29,11 +31,12 @@ class SentenceNetwork(nn.Module):
         self.classify = nn.Linear((3 if features else 2) * width, 1)
 
     def forward(self, sentences: Sequence[Sentence]) -> Tensor:
-        """The logit that each sentence is important."""
+        """Return the logit that each sentence is important, in shape (sentences,)."""
         device = self.classify.weight.device
         hidden = pad_sequence([words for words, _ in sentences], batch_first=True).to(device)
         lengths = torch.tensor([len(words) for words, _ in sentences], device=device)[:, None]
-        # One mask for all of a sentence's words: cheaper, and the usual choice before an LSTM.
+        # All of a sentence's words share one dropout mask, which is cheaper, and usual before an
+        # LSTM.
         hidden = hidden * self.dropout(torch.ones_like(hidden[:, :1]))
         if self.convolution:
             hidden = self.convolution(hidden.mT).relu().mT
@@ -42,13 +45,17 @@ class SentenceNetwork(nn.Module):
         parts = [self._read(hidden[rows], lengths[rows]) for rows in order.chunk(LENGTH_GROUPS)]
         pooled = torch.cat(parts)[order.argsort()]
         if self.features:
-            own = self.features(torch.stack([values for _, values in sentences]).to(device))
-            pooled = torch.cat([pooled, own], -1)
+            projected = self.features(torch.stack([values for _, values in sentences]).to(device))
+            pooled = torch.cat([pooled, projected], -1)
         logits: Tensor = self.classify(self.dropout(pooled))[:, 0]
         return logits
 
     def _read(self, hidden: Tensor, lengths: Tensor) -> Tensor:
-        """Each sentence is turned round in place, so that neither direction starts in padding."""
+        """Run both LSTMs over a batch, and take the maximum over each sentence's words.
+
+        Each sentence is reversed within its own length, so that neither direction starts in
+        padding.
+        """
         hidden = hidden[:, : int(lengths.max())]
         steps = torch.arange(hidden.shape[1], device=hidden.device)
         mirrored = (lengths - 1 - steps).clamp_min(0)

@@ -73,12 +73,12 @@ def fit(
     features: Path,
     vectors: Path,
 ) -> Scorer:
-    """A network that reads the word `vectors`, and the feature `groups`, which may be none."""
+    """Fit a network that reads the word `vectors`, and the feature `groups`, which may be none."""
     words, table = _read(items, features, vectors, settings.max_words)
     values = scale(columns_of(table, groups), fold.fit) if groups else np.empty((len(items), 0))
     inputs = list(zip(words, torch.tensor(values, dtype=torch.float32), strict=True))
     important = items["important"]
     model = train_network(inputs, important, fold.fit, fold.validation, convolution, settings, seed)
     held_out = chances(model, inputs, fold.validation)
-    [reached] = metric_at(held_out, important.iloc[fold.validation], [THRESHOLD], weighted_f1)
-    return Scorer(lambda rows: chances(model, inputs, rows), THRESHOLD, validation=reached)
+    [validation_f1] = metric_at(held_out, important.iloc[fold.validation], [THRESHOLD], weighted_f1)
+    return Scorer(lambda rows: chances(model, inputs, rows), THRESHOLD, validation=validation_f1)

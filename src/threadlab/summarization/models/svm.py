@@ -17,11 +17,14 @@ from threadlab.summarization.settings import SvmSettings
 
 
 class Fitted(NamedTuple):
+    """What `tune` returns."""
+
     scores: Matrix
     """A score for every row; above zero is important."""
     validation: float
     """The weighted F1 on the fold's validation rows, which the networks use too."""
     weights: "pd.Series[float]"
+    """The weight of each feature, by its name."""
 
 
 @reuse
@@ -71,10 +74,10 @@ def fit(
     features: list[Path],
     vectors: Path | None = None,
 ) -> Scorer:
-    """An SVM over some `groups` of features.
+    """Fit an SVM over some `groups` of features.
 
-    `features` has a file for each data set in `items`. The group `vectors` is the mean word
-    vector of a sentence, from the file `vectors`.
+    `features` has a file for each data set in `items`. The group `vectors` is the mean word vector
+    of a sentence, from the file `vectors`.
     """
     fitted = tune(items, fold, columns_of(_read_features(features, vectors), groups), settings)
     return Scorer(lambda rows: fitted.scores[rows], threshold=0, validation=fitted.validation)

@@ -25,14 +25,17 @@ def _ranking(items: pd.DataFrame, rank: Callable[[rankers.Sentences], rankers.Ve
 
 
 def sumbasic(items: pd.DataFrame, fold: Fold, seed: int) -> Scorer:
+    """Rank the sentences of each conversation by SumBasic."""
     return _ranking(items, rankers.sumbasic)
 
 
 def klsum(items: pd.DataFrame, fold: Fold, seed: int) -> Scorer:
+    """Rank the sentences of each conversation by KL-Sum."""
     return _ranking(items, rankers.klsum)
 
 
 def lexrank(items: pd.DataFrame, fold: Fold, seed: int, threshold: float) -> Scorer:
+    """Rank the sentences by LexRank, which links those whose cosine exceeds `threshold`."""
     return _ranking(items, partial(rankers.lexrank, threshold=threshold))
 
 
