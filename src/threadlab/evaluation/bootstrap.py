@@ -21,6 +21,8 @@ DRAWS_AT_ONCE = 100
 
 
 class Cell(NamedTuple):
+    """The key of one score: a model in an experiment, on two data sets, by one metric."""
+
     experiment: str
     train: str
     test: str
@@ -29,13 +31,18 @@ class Cell(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    """One score with its bootstrap distribution."""
+
     by_seed: Array
     """The score on the pooled test folds, for each seed."""
     draws: Array
+    """The score in each bootstrap resample of groups and seeds, of shape (draws,)."""
     n: int
+    """The number of items that were scored under each seed."""
 
     @property
     def value(self) -> float:
+        """The score, as a mean over the seeds."""
         return float(self.by_seed.mean())
 
 
@@ -43,13 +50,17 @@ Estimates = dict[Cell, Estimate]
 
 
 def interval(draws: Array, level: float) -> tuple[float, float]:
+    """Return the central interval that holds the share `level` of the draws, ignoring NaN."""
     low, high = np.nanquantile(draws, [(1 - level) / 2, (1 + level) / 2])
     return float(low), float(high)
 
 
 @lru_cache(maxsize=16)
 def _resamples(size: int, key: int, draws: int, seed: int) -> Array:
-    """How often each of `size` units is drawn. Row 0 is the sample itself."""
+    """Return how often each unit is drawn, in shape (1 + draws, size).
+
+    Row 0 is all ones, and stands for the sample itself.
+    """
     drawn = np.random.default_rng([seed, key]).integers(size, size=(draws, size))
     counts = np.bincount((drawn + size * np.arange(draws)[:, None]).ravel(), minlength=draws * size)
     return np.vstack([np.ones(size), counts.reshape(draws, size)])
@@ -68,14 +79,14 @@ class _Sample:
         self.n = round(len(rows) / len(seeds))
 
     def sums(self, column: Any, values: Any, columns: int) -> Array:
-        """`values` summed by resample, seed and `column`."""
+        """Sum `values` by `column`, and return an array of shape (resamples, seeds, columns)."""
         groups, seeds = self.shape
         place = (self.group * seeds + self.seed) * columns + column
         by_group = np.bincount(place, values, groups * seeds * columns).reshape(groups, -1)
         return np.asarray(self.weights @ by_group).reshape(-1, seeds, columns)
 
     def estimate(self, scores: Array) -> Estimate:
-        """From scores by resample and seed; one that is undefined is passed over."""
+        """Average `scores` of shape (resamples, seeds) over resampled seeds, skipping any NaN."""
         weights = self.seed_weights * ~np.isnan(scores)
         with np.errstate(invalid="ignore"):
             means = (np.nan_to_num(scores) * weights).sum(1) / weights.sum(1)
@@ -93,28 +104,32 @@ def score_labels(
     metrics: Iterable[str],
     settings: EvaluationSettings,
 ) -> Estimates:
-    """The named metrics of each condition. Of three classes, one that never occurs is left out."""
-    found = {}
+    """Estimate the named `metrics` for each condition of a predictions table.
+
+    A condition is one experiment, training set, test set and model. Of three `classes`, one that is
+    neither a label nor a prediction there is left out, along with its metrics.
+    """
+    estimates = {}
     for condition, rows in _conditions(predictions, CONDITION):
         seen = {*rows["label"].unique(), *rows["prediction"].unique()}
-        own = pd.Index([name for name in classes if name in seen or len(classes) == 2])
-        cell = own.get_indexer(pd.Index(rows["label"])) * len(own)
-        cell += own.get_indexer(pd.Index(rows["prediction"]))
+        present = pd.Index([name for name in classes if name in seen or len(classes) == 2])
+        cell = present.get_indexer(pd.Index(rows["label"])) * len(present)
+        cell += present.get_indexer(pd.Index(rows["prediction"]))
         sample = _Sample(rows, settings)
-        sums = sample.sums(cell, None, len(own) ** 2)
+        sums = sample.sums(cell, None, len(present) ** 2)
         confusion, known = (
-            sums.reshape(*sums.shape[:2], len(own), len(own)),
-            named_metrics(list(own)),
+            sums.reshape(*sums.shape[:2], len(present), len(present)),
+            named_metrics(list(present)),
         )
         for name in metrics:
             if name in known:
-                found[Cell._make([*condition, name])] = sample.estimate(known[name](confusion))
-    return found
+                estimates[Cell._make([*condition, name])] = sample.estimate(known[name](confusion))
+    return estimates
 
 
 def score_means(measures: pd.DataFrame, settings: EvaluationSettings) -> Estimates:
-    """The mean `value` of each condition and `metric`; a row with no value does not count."""
-    found = {}
+    """Estimate the mean `value` of each condition and `metric`, skipping rows with no value."""
+    estimates = {}
     for cell, rows in _conditions(measures, [*CONDITION, "metric"]):
         sample, counted = _Sample(rows, settings), rows["value"].notna()
         if counted.any():
@@ -122,25 +137,28 @@ def score_means(measures: pd.DataFrame, settings: EvaluationSettings) -> Estimat
             means = (totals / np.where(counts, counts, np.nan))[..., 0]
             estimate = sample.estimate(means)
             by_seed = estimate.by_seed[~np.isnan(estimate.by_seed)]
-            found[Cell._make(cell)] = Estimate(
+            estimates[Cell._make(cell)] = Estimate(
                 by_seed, estimate.draws, round(counted.sum() / len(by_seed))
             )
-    return found
+    return estimates
 
 
 def score_auroc(
     predictions: pd.DataFrame, positive: str, settings: EvaluationSettings
 ) -> Estimates:
-    """The chance that a positive item outscores a negative one, ties counting half."""
-    found = {}
+    """Estimate the AUROC of each condition that has both labels.
+
+    That is the chance that a `positive` item outscores a negative one, with ties counting half.
+    """
+    estimates = {}
     for condition, rows in _conditions(predictions, CONDITION):
         if rows["label"].nunique() > 1:
             sample = _Sample(rows, settings)
             truth, scores = (rows["label"] == positive).to_numpy(), rows["score"].to_numpy()
             masks = (sample.seed == seed for seed in range(sample.shape[1]))
             areas = [_areas(scores[m], truth[m], sample.group[m], sample.weights) for m in masks]
-            found[Cell._make([*condition, "auroc"])] = sample.estimate(np.column_stack(areas))
-    return found
+            estimates[Cell._make([*condition, "auroc"])] = sample.estimate(np.column_stack(areas))
+    return estimates
 
 
 def _areas(scores: Array, truth: Any, group: Any, weights: Array) -> Array:
@@ -152,7 +170,7 @@ def _areas(scores: Array, truth: Any, group: Any, weights: Array) -> Array:
     areas = []
     for start in range(0, len(weights), DRAWS_AT_ONCE):
         block = np.ascontiguousarray(weights[start : start + DRAWS_AT_ONCE].T)
-        positives, negatives = (own @ block for own in tallies)
+        positives, negatives = (tally @ block for tally in tallies)
         wins = np.einsum("ld,ld->d", positives, negatives.cumsum(0) - negatives / 2)
         pairs = positives.sum(0) * negatives.sum(0)
         areas.append(wins / np.where(pairs, pairs, np.nan))

@@ -1,4 +1,4 @@
-"""Computed verdicts."""
+"""Computing the verdict on each claim from a study's estimates."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,41 +16,51 @@ Evidence = list[tuple[Comparison, Outcome]]
 
 @dataclass
 class Judge:
+    """Makes comparisons between `estimates`, at the confidence `level`.
+
+    `lists` has the values for which each `$name` in a pattern stands.
+    """
+
     estimates: Estimates
     lists: Mapping[str, list[str]]
     level: float
 
     def evidence(self, tests: Sequence[Test], cell: Pattern) -> Evidence:
-        """Every comparison's outcome; none at all if a test has no comparison, or lacks a score."""
-        found = []
+        """Return every comparison of `tests` with its outcome.
+
+        The list is empty if a test has no comparison, or lacks a score.
+        """
+        evidence = []
         for test in tests:
             comparisons = list(test.comparisons(cell, self.lists))
-            cells = [side for own in comparisons for side in (own.left, own.right)]
+            cells = [
+                side for comparison in comparisons for side in (comparison.left, comparison.right)
+            ]
             if not cells or any(isinstance(c, Cell) and c not in self.estimates for c in cells):
                 return []
-            found += [(own, self._outcome(own)) for own in comparisons]
-        return found
+            evidence += [(comparison, self._outcome(comparison)) for comparison in comparisons]
+        return evidence
 
     def answers(self, questions: Iterable[tuple[str, Question]]) -> pd.DataFrame:
-        """A row per comparison, whose id is the question's name and the test corpus."""
+        """Return a row per comparison, whose id is the question's name and the tested data set."""
         return pd.DataFrame(
-            _listing(f"{name}/{own.left.test}", own, self._outcome(own))
+            _listing(f"{name}/{comparison.left.test}", comparison, self._outcome(comparison))
             for name, question in questions
-            for own in question.comparisons(self.estimates)
+            for comparison in question.comparisons(self.estimates)
         )
 
-    def _outcome(self, own: Comparison) -> Outcome:
-        left = self.estimates[own.left]
-        if isinstance(own.right, Cell):
-            by_seed, draws, n = self.estimates[own.right]
-            right = Estimate(by_seed * own.times, draws * own.times, n)
+    def _outcome(self, comparison: Comparison) -> Outcome:
+        left = self.estimates[comparison.left]
+        if isinstance(comparison.right, Cell):
+            by_seed, draws, n = self.estimates[comparison.right]
+            right = Estimate(by_seed * comparison.times, draws * comparison.times, n)
         else:
-            right = Estimate(np.array([own.right]), np.array([own.right]), 0)
-        return compare(left, own.relation, right, own.margin, self.level)
+            right = Estimate(np.array([comparison.right]), np.array([comparison.right]), 0)
+        return compare(left, comparison.relation, right, comparison.margin, self.level)
 
 
 def judge_claims(file: ClaimFile, judge: Judge, scale: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row per claim and corpus, and a row per comparison.
+    """Return the verdicts, a row per claim and corpus, and the evidence, a row per comparison.
 
     A claim is reproduced when all its comparisons hold, and contradicted when one of them fails
     after a Bonferroni correction for their number. Holm's correction then runs over the study.
@@ -69,15 +79,19 @@ def judge_claims(file: ClaimFile, judge: Judge, scale: str) -> tuple[pd.DataFram
                     1, len(evidence) * min(outcome.p_against for _, outcome in evidence)
                 )
                 verdict = "reproduced" if p_for < p_against else "contradicted"
-                found = {
+                finding = {
                     "measured": _summary(evidence),
                     "verdict": verdict,
                     "p": min(p_for, p_against),
                 }
             else:
-                evidence = [own for test in claim.beside for own in judge.evidence([test], cell)]
-                beside = "".join(f" For comparison, {_sentence(*own)}." for own in evidence)
-                found = {
+                evidence = [
+                    compared for test in claim.beside for compared in judge.evidence([test], cell)
+                ]
+                beside = "".join(
+                    f" For comparison, {_sentence(*compared)}." for compared in evidence
+                )
+                finding = {
                     "measured": f"Missing: {claim.missing}.{beside}",
                     "verdict": "not testable",
                 }
@@ -87,13 +101,13 @@ def judge_claims(file: ClaimFile, judge: Judge, scale: str) -> tuple[pd.DataFram
                 "corpus": corpus,
                 "fidelity": "direct" if scale in row.direct_at else "proxy",
             }
-            rows.append(described | {"published": row.published or claim.published} | found)
-            listed += [_listing(name, *own) for own in evidence]
+            rows.append(described | {"published": row.published or claim.published} | finding)
+            listed += [_listing(name, *compared) for compared in evidence]
     for name, test in file.contrasts.items():
-        listed += [_listing(name, *own) for own in judge.evidence([test], {})]
+        listed += [_listing(name, *compared) for compared in judge.evidence([test], {})]
     tested = [row for row in rows if "p" in row]
-    for own, p in zip(tested, holm([row["p"] for row in tested]), strict=True):
-        own |= {"p": p} if p <= 1 - judge.level else {"p": p, "verdict": "inconclusive"}
+    for record, p in zip(tested, holm([row["p"] for row in tested]), strict=True):
+        record |= {"p": p} if p <= 1 - judge.level else {"p": p, "verdict": "inconclusive"}
     return pd.DataFrame(rows), pd.DataFrame(listed)
 
 
@@ -132,7 +146,7 @@ def _sentence(comparison: Comparison, outcome: Outcome) -> str:
 
 
 def _summary(evidence: Evidence) -> str:
-    weakest = max(evidence, key=lambda own: (own[1].p_for, -own[1].p_against))
+    weakest = max(evidence, key=lambda compared: (compared[1].p_for, -compared[1].p_against))
     lead = f"Weakest of {len(evidence)} comparisons: " if len(evidence) > 1 else ""
     return f"{lead}{_sentence(*weakest)}."
 

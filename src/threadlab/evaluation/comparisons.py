@@ -12,15 +12,17 @@ Relation = Literal["above", "below", "about"]
 
 
 class Outcome(NamedTuple):
+    """The result of a paired test, with the score of each side."""
+
     left: float
     right: float
     low: float
     high: float
-    """Of `left − right`."""
+    """`low` and `high` bound the interval of `left − right`."""
     p_for: float
-    """Against the hypothesis that the relation fails."""
+    """The p-value against the hypothesis that the relation fails. A small one supports it."""
     p_against: float
-    """Against the hypothesis that it holds."""
+    """The p-value against the hypothesis that the relation holds. A small one contradicts it."""
 
 
 def compare(
@@ -39,7 +41,7 @@ def compare(
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted p-values, in the order given."""
+    """Return the p-values after Holm's correction, in the order given."""
     order = np.argsort(p_values, kind="stable")
     scaled = np.asarray(p_values, dtype=float)[order] * np.arange(len(order), 0, -1)
     return [float(p) for p in np.minimum(np.maximum.accumulate(scaled), 1)[order.argsort()]]

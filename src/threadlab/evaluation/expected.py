@@ -1,4 +1,4 @@
-"""Did this run reproduce the accepted one?"""
+"""Comparing a run's scores and verdicts with those of the accepted run in `reports/`."""
 
 import json
 from pathlib import Path
@@ -16,9 +16,10 @@ ROWS_PRINTED = 15
 
 
 def differences(scores: pd.DataFrame, expected: pd.DataFrame, exact: bool) -> pd.DataFrame:
-    """Every cell of either run, with a status: `same`, `close`, `differs`, `missing` or `new`.
+    """Return a row for every score of either run, with its `status`.
 
-    If `exact`, there is no tolerance, and every number of a row counts.
+    That is `same`, `close`, `differs`, `missing` or `new`. If `exact`, there is no tolerance, and
+    every number of a row counts.
     """
     keys = list(Cell._fields)
     both = expected.merge(scores, "outer", keys, suffixes=("_expected", ""))
@@ -49,7 +50,7 @@ def _changed_claims(claims: Path, expected: Path, exact: bool) -> list[str]:
     )
     lines = []
     for name in before | now:
-        there, here = (own.get(name, {"verdict": "absent"}) for own in (before, now))
+        there, here = (verdicts.get(name, {"verdict": "absent"}) for verdicts in (before, now))
         if there["verdict"] != here["verdict"]:
             lines.append(f"{name}: {there['verdict']} there, {here['verdict']} here")
         elif exact and there != here:
@@ -69,9 +70,10 @@ def compare(
     comparison: Path,
     outcome: Path,
 ) -> None:
-    """Job: the whole comparison as a table, and what there is to say about it.
+    """Job: compare a study's `scores` and `claims` with the accepted run's.
 
-    It is a fault if the parameters are the accepted run's and a score is not. A new model's
+    The table goes to `comparison`. `outcome` gets a JSON summary that says whether there is a
+    fault. There is one if the parameters are the accepted run's and a score is not. A new model's
     scores, or a verdict that has turned on noise, are a fault only in a rebuild, which is `exact`.
     """
     table = differences(read_table(scores), read_table(expected_scores), exact)
@@ -83,21 +85,21 @@ def compare(
         worst = off.sort_values("difference", key=abs, ascending=False).head(ROWS_PRINTED)
         lines.append(worst.to_string(index=False, na_rep="-"))
     changed = _changed_claims(claims, expected_claims, exact)
-    own, accepted = (
+    current, accepted = (
         json.loads((f / "run.json").read_bytes()) for f in (side_tables, expected_side_tables)
     )
-    if varied := own["parameters"] != accepted["parameters"]:
+    if varied := current["parameters"] != accepted["parameters"]:
         lines.append("The parameters are not the accepted run's, so differences are no fault.")
     fault = not varied and bool((len(off) or changed) if exact else (off["status"] != "new").any())
     outcome.write_text(json.dumps({"fault": fault, "lines": lines + changed}), encoding="utf-8")
 
 
 def verify(outcomes: list[Path], stamp: Path) -> None:
-    """Job: print the comparisons, and fail if one found a fault."""
-    found = [json.loads(path.read_bytes()) for path in outcomes]
-    lines = [line for own in found for line in own["lines"]]
+    """Job: log the `outcomes` of `compare`, and fail if one has a fault, or else write `stamp`."""
+    results = [json.loads(path.read_bytes()) for path in outcomes]
+    lines = [line for outcome in results for line in outcome["lines"]]
     text = "\n".join([*lines, f"Every score is compared in {outcomes[0].parent}/."])
-    if any(own["fault"] for own in found):
+    if any(outcome["fault"] for outcome in results):
         raise ThreadlabError(f"{text}\nThis run does not reproduce the accepted one.")
     log.info(text)
     stamp.write_text(f"{text}\n", encoding="utf-8")

@@ -18,28 +18,28 @@ from threadlab.registry.evaluation_settings import EvaluationSettings
 
 CLAIM_COLUMNS = "id study claim corpus scale fidelity published measured verdict".split()
 RESULT_COLUMNS = ["study", *Cell._fields, "value", "low", "high", "n", "scale"]
-# These do not run from 0 to 1, so they stand in a study's own scores but not in results.csv.
+# These metrics do not run from 0 to 1, so they are in a study's scores but not in results.csv.
 OTHER_SCALES = ["kappa", "recovery", "comments_seen", "comments_left"]
 
 
 def read_table(path: Path) -> pd.DataFrame:
-    """A CSV file of ours, in which a name such as `none` or `null` is text."""
+    """Read one of our CSV files, in which a name such as `none` or `null` is text, not NaN."""
     return pd.read_csv(path, keep_default_na=False, na_values=[""])
 
 
 def score_table(estimates: Estimates, settings: EvaluationSettings) -> pd.DataFrame:
-    """A row per cell, with its interval and the tolerance within which a rerun should fall."""
+    """Return a row per score, with its interval and the tolerance that a rerun is allowed."""
     table = pd.DataFrame(
         [
             (
                 *cell,
-                own.value,
-                *interval(own.draws, settings.level),
-                own.n,
-                len(own.by_seed),
-                own.by_seed.std(ddof=1) if len(own.by_seed) > 1 else np.nan,
+                estimate.value,
+                *interval(estimate.draws, settings.level),
+                estimate.n,
+                len(estimate.by_seed),
+                estimate.by_seed.std(ddof=1) if len(estimate.by_seed) > 1 else np.nan,
             )
-            for cell, own in sorted(estimates.items(), key=lambda pair: pair[0])
+            for cell, estimate in sorted(estimates.items(), key=lambda pair: pair[0])
         ],
         columns=[*Cell._fields, "value", "low", "high", "n", "seeds", "seed_deviation"],
     )
@@ -53,7 +53,7 @@ def score_table(estimates: Estimates, settings: EvaluationSettings) -> pd.DataFr
 
 
 def with_recorded_roles(roles: Mapping[str, str], record: Mapping[str, Any]) -> dict[str, str]:
-    """The role of each model, with the user's own models that the `record` of a run names."""
+    """Return `roles` with the user's own models added, as the `record` of a run names them."""
     return {**roles, **dict.fromkeys(record["parameters"].get("own_models", []), "user")}
 
 
@@ -63,7 +63,7 @@ def newcomers(roles: Mapping[str, str]) -> list[str]:
 
 
 def challenges(models: list[str], estimates: Estimates, metric: str) -> list[tuple[str, Question]]:
-    """Each of `models` against every other model of `main`."""
+    """Return named questions that set each of `models` against every other model of `main`."""
     others = sorted({cell.model for cell in estimates if cell.experiment == "main"})
     where = {"experiment": "main", "metric": metric}
     return [
@@ -83,7 +83,10 @@ def score(
     claims: Path,
     evidence: Path,
 ) -> None:
-    """Job: needs no text and no model, only what a run leaves in `predictions/`."""
+    """Job: write a study's `scores`, its verdicts (`claims`) and their `evidence`, as CSV.
+
+    It reads only the `predictions` and their `side_tables`, and so needs no text and no model.
+    """
     scoring = scoring_of(study)
     record = json.loads((side_tables / "run.json").read_bytes())
     table = validate(schema(study), pd.read_parquet(predictions), str(predictions))
@@ -105,7 +108,7 @@ def score(
 
 
 def join(scores: list[Path], verdicts: list[Path], results: Path, claims: Path) -> None:
-    """Job: `results.csv` and `claims.csv`, over all the studies."""
+    """Job: join the studies' `scores` in `results`, and their `verdicts` in `claims`."""
     rows = pd.concat(pd.read_csv(path, dtype=str, keep_default_na=False) for path in scores)
     rows.loc[~rows["metric"].isin(OTHER_SCALES), RESULT_COLUMNS].to_csv(results, index=False)
     rows = pd.concat(pd.read_csv(path, dtype=str, keep_default_na=False) for path in verdicts)

@@ -9,5 +9,5 @@ from typing import Any
 
 
 def scoring_of(study: str) -> Any:
-    """The module of a study. It is imported by name, so that it reruns no other study."""
+    """Import a study's scoring module by name, so that a change to it reruns no other study."""
     return importlib.import_module(f"threadlab.evaluation.scoring.{study}")

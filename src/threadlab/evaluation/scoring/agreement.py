@@ -19,6 +19,7 @@ BRIEF = ["two_way", "curve", "adaptation", "scarce", "correction"]
 def estimate(
     predictions: pd.DataFrame, side_tables: Path, parameters: Any, settings: EvaluationSettings
 ) -> Estimates:
+    """Return every score that the study reports, from its predictions."""
     per_class = [f"{metric}_{label}" for metric in ("precision", "recall") for label in CLASSES]
     noise = predictions[predictions["experiment"] == "label_noise"]
     # Where both the rule and the poster take a side, they can be held against each other.

@@ -18,7 +18,10 @@ LONG_ENOUGH = 4
 
 
 def _alpha_sweep(rows: pd.DataFrame, alpha: float) -> pd.DataFrame:
-    """The default α under its name in the sweep, and the inner α that validation data prefers."""
+    """Return the default α's rows under their name in the sweep, and those of `alpha_chosen`.
+
+    That is, in each fold, the α strictly between 0 and 1 that validates best.
+    """
     default = rows.query("experiment == 'main' and model == 'hierarchical_multi'")
     default = default.assign(experiment="alpha", model=f"alpha_{alpha:g}")
     sweep = pd.concat([rows[rows["experiment"] == "alpha"], default])
@@ -32,6 +35,7 @@ def _alpha_sweep(rows: pd.DataFrame, alpha: float) -> pd.DataFrame:
 def estimate(
     predictions: pd.DataFrame, side_tables: Path, parameters: Any, settings: EvaluationSettings
 ) -> Estimates:
+    """Return every score that the study reports, from its predictions and side tables."""
     rows = predictions.merge(pd.read_parquet(side_tables / "prefixes.parquet"), on=[*RUN, "item"])
     rows = rows.merge(pd.read_parquet(side_tables / "items.parquet"), on=["test", "item"])
     main = rows[rows["experiment"] == "main"]
@@ -48,7 +52,9 @@ def estimate(
     )
     every = pd.concat([rows, starts, _alpha_sweep(rows, parameters["alpha"])])
     followed = by_comments_seen(main[main["model"].isin(FOLLOWED)], LONG_ENOUGH)
-    whole = main.assign(experiment="whole_context", score=[own[-1] for own in main["prefixes"]])
+    whole = main.assign(
+        experiment="whole_context", score=[scores[-1] for scores in main["prefixes"]]
+    )
     measures = timing(main[~main["model"].isin(["majority", "random"])])
     return (
         score_labels(pd.concat([every, *subsets]), LABELS["derailment"], METRICS, settings)

@@ -18,6 +18,7 @@ METRICS = ["weighted_f1", "f1_important", "balanced_accuracy"]
 def estimate(
     predictions: pd.DataFrame, side_tables: Path, parameters: Any, settings: EvaluationSettings
 ) -> Estimates:
+    """Return every score that the study reports, from its predictions and side tables."""
     experiment = predictions["experiment"]
     quoted = pd.read_parquet(side_tables / "quoted.parquet")
     main = predictions[(experiment == "main") & predictions["test"].isin(quoted["test"])]
