@@ -1,4 +1,4 @@
-"""`./reproduce test`."""
+"""The checks that `./reproduce test` runs: style, types, the workflow's lint and the tests."""
 
 import subprocess
 import sys
@@ -15,7 +15,7 @@ CHECKS = [
 
 
 def run_checks(pytest_arguments: list[str]) -> int:
-    """Run every check, whatever the earlier ones found."""
+    """Run every check, even after one fails, and raise an error that names those that failed."""
     if not (WORKFLOW / "tests").is_dir():
         raise ThreadlabError(
             "The tests are not installed with the package: run them in a checkout."

@@ -1,4 +1,4 @@
-"""A planned rule as the values of Snakemake's directives."""
+"""Translating a planned rule into the values of Snakemake's directives."""
 
 import json
 import re
@@ -21,7 +21,7 @@ MOST_ENCODING_THREADS = 8
 
 
 def request(plan: Plan, job: Job) -> dict[str, Any]:
-    """All that a job's result depends on, but for the contents of other jobs' outputs."""
+    """Return all that a job's result depends on, except the contents of other jobs' outputs."""
     modules = {call.module for call in job.call.calls()} | {f"threadlab.{m}" for m in job.modules}
     return {
         "call": to_jsonable_python(job.call.within(plan.run.folder)),
@@ -33,7 +33,7 @@ def request(plan: Plan, job: Job) -> dict[str, Any]:
 
 
 def context(plan: Plan, job: Job, outputs: dict[str, str], gpu: bool) -> dict[str, Any]:
-    """What a job needs to know that does not bear on its result."""
+    """Return what a job needs to know that does not bear on its result."""
     untracked = {key: value() if callable(value) else value for key, value in job.untracked.items()}
     return {
         "run": str(plan.run.folder),
@@ -63,6 +63,7 @@ class Directives:
         self._job = cache(rule.job)
 
     def job(self, wildcards: Any) -> Job:
+        """Return the rule's job for Snakemake's `wildcards`."""
         return self._job(**dict(wildcards.items()))
 
     def outputs(self, directory: Callable[[str], str]) -> list[str]:
@@ -71,14 +72,17 @@ class Directives:
         return [directory(path[:-1]) if path.endswith("/") else path for path in patterns]
 
     def inputs(self, wildcards: Any) -> list[str]:
+        """Return the paths of the files that must exist before the job starts."""
         return self.plan.inputs(self.job(wildcards))
 
     def threads(self, wildcards: Any) -> int:
+        """Return the job's threads: those that it asks for, or else up to half of the cores."""
         half = min(max(1, self.cores // 2), MOST_ENCODING_THREADS)
         return self.job(wildcards).resources.threads or half
 
     @property
     def resources(self) -> dict[str, Callable[[Any], int]]:
+        """The job's memory in MB, runtime in minutes and GPUs, as functions of the wildcards."""
         return {
             "mem_mb": lambda wildcards: self.job(wildcards).resources.memory_mb,
             "runtime": lambda wildcards: self.job(wildcards).resources.minutes,
@@ -87,7 +91,7 @@ class Directives:
 
     @property
     def params(self) -> dict[str, Callable[..., str]]:
-        """Snakemake reruns a job when `request` changes.
+        """The rule's parameters. Snakemake reruns a job when `request` changes.
 
         It does not track a parameter whose function takes the job's files, as the other two do.
         """

@@ -1,4 +1,4 @@
-"""Finding the GPUs, and giving each job one of its own."""
+"""Finding the GPUs, and giving each job one to itself."""
 
 import fcntl
 import os
@@ -27,13 +27,16 @@ def gpus() -> list[str]:
 
 @contextmanager
 def claimed_gpu(devices: list[str]) -> Iterator[str]:
-    """A device that no other job holds, waiting if all are taken; with no devices, none."""
+    """Lock and yield one of `devices` that no other job holds.
+
+    If all are taken, it waits for the first. With no devices, it yields an empty string.
+    """
     if len(devices) == 1 and "SLURM_JOB_ID" in os.environ:
         yield devices[0]  # Slurm has granted it, and may call every job's card 0.
         return
     for device, waits in [
-        *((own, False) for own in devices),
-        *((own, True) for own in devices[:1]),
+        *((device, False) for device in devices),
+        *((device, True) for device in devices[:1]),
     ]:
         with open_lock(f"gpu-{socket.gethostname()}-{device.replace('/', '-')}") as lock:
             try:

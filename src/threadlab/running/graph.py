@@ -1,4 +1,4 @@
-"""Which rule of the default run needs which."""
+"""The job that draws which rule of the default run needs which."""
 
 import re
 import subprocess
@@ -14,7 +14,10 @@ from threadlab.running.run import Run
 
 
 def draw(figure: Path) -> None:
-    """Job: draw the rules. It plans in an empty folder, so no earlier run changes the figure."""
+    """Job: write the graph of the default run's rules to `figure`, as SVG.
+
+    It plans in an empty folder, so that no earlier run changes the figure.
+    """
     command = [sys.executable, "-m", "snakemake", "-s", str(WORKFLOW / "Snakefile"), "--rulegraph"]
     with tempfile.TemporaryDirectory() as empty, chdir(empty):
         dot = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout

@@ -1,7 +1,7 @@
 """Runs one rule's function: `python -m threadlab.running.job REQUEST CONTEXT LOG`.
 
-All that the function prints goes to the log; progress and errors also reach the terminal. It
-writes beside its outputs, which take their names only when all of them are whole.
+All that the function prints goes to the log; progress and errors also reach the terminal. The
+function writes to a scratch folder, and its outputs are moved into place once all are complete.
 """
 
 import gc
@@ -74,6 +74,7 @@ def run(name: str, request: dict[str, Any], context: dict[str, Any]) -> None:
 
 
 def main(request: str, described: str, log_file: str) -> int:
+    """Run a job from its request and its context, both as JSON, and return the exit status."""
     context = json.loads(described)
     folder = Path(context["run"])
     name = Path(log_file).relative_to(folder / "logs").as_posix().removesuffix(".log")
@@ -108,5 +109,5 @@ def main(request: str, described: str, log_file: str) -> int:
 
 if __name__ == "__main__":
     status = main(*sys.argv[1:])
-    gc.freeze()  # Or the interpreter walks every object once more on its way out.
+    gc.freeze()  # Otherwise the interpreter walks every object once more on its way out.
     sys.exit(status)

@@ -47,20 +47,26 @@ def _elsewhere(arguments: Sequence[str]) -> bool:
 
 
 def _spelled_out(arguments: Sequence[str]) -> Iterator[str]:
-    """With a bundled profile's name as its path, and a table's or figure's file as its output."""
+    """Yield `arguments`, with paths that Snakemake knows in place of two shorthands.
+
+    A bundled profile's name becomes its folder, and a table's or figure's file becomes the output
+    that holds it.
+    """
     words = [
-        part for own in arguments for part in re.sub("^--profile=", "--profile\0", own).split("\0")
+        part
+        for argument in arguments
+        for part in re.sub("^--profile=", "--profile\0", argument).split("\0")
     ]
-    for before, own in pairwise(["", *words]):
-        if before == "--profile" and own == "slurm" and not Path(own).is_dir():
-            yield str(PROFILES / own)
+    for before, word in pairwise(["", *words]):
+        if before == "--profile" and word == "slurm" and not Path(word).is_dir():
+            yield str(PROFILES / word)
         else:
-            yield found[1] if (found := EXHIBIT.fullmatch(own)) else own
+            yield found[1] if (found := EXHIBIT.fullmatch(word)) else word
 
 
 @contextmanager
 def snakemake_command(config: dict[str, Any], here: bool = True) -> Iterator[list[str]]:
-    """The command for a run, up to the user's own arguments, which override these.
+    """Yield the Snakemake command for a run. Arguments that are appended override its options.
 
     Only a run `here` gets our profile, since a workflow profile would override the user's.
     """
@@ -121,13 +127,17 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
 
 
 def reproduce(scale: str, name: str | None, assignments: list[str], arguments: list[str]) -> int:
+    """Run the workflow at a `scale`, print where its report is, and return the exit status.
+
+    `name` and the `KEY=VALUE` `assignments` make a variation. `arguments` are passed to Snakemake.
+    """
     if assignments and not name:
         raise ThreadlabError("--set needs --name RUN, so that the default run stays as it is.")
     if name is not None and (not re.fullmatch(r"\w[\w.-]*", name) or name.casefold() in RESERVED):
         raise ThreadlabError(
             f"--name takes letters, digits, _, - and ., and none of {', '.join(RESERVED)}."
         )
-    if any(own.startswith("--configfile") for own in arguments):
+    if any(argument.startswith("--configfile") for argument in arguments):
         raise ThreadlabError("--configfile would replace the scale and the name: use --set.")
     runs = _runs(arguments)
     here = not _elsewhere(arguments)
@@ -138,13 +148,14 @@ def reproduce(scale: str, name: str | None, assignments: list[str], arguments: l
             "shows what the paper scale would do."
         )
     with in_use(first=runs):
-        for left in RESULTS.glob(".run-*.json") if runs else ():  # By a run that was killed.
+        # A run that was killed leaves its configuration file behind.
+        for left in RESULTS.glob(".run-*.json") if runs else ():
             left.unlink()
         run_workflow({"scale": scale, "name": name, "set": assignments}, arguments)
     report = RESULTS / (name or scale) / "report"
     if runs and report.exists():
         page = report / "index.html"
         print(f"The report: {page if page.exists() and not arguments else report}")
-        for own in sorted(report.glob("own/*/report.html")):
-            print(f"The report on {own.parent.name}: {own}")
+        for own_report in sorted(report.glob("own/*/report.html")):
+            print(f"The report on {own_report.parent.name}: {own_report}")
     return 0

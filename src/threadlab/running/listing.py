@@ -8,7 +8,7 @@ from threadlab.corpora.entries import STUDIES, Corpus
 from threadlab.registry.parameters import load_settings
 from threadlab.registry.studies import Registry
 
-NARROWEST = 100  # Characters in a line, however narrow the terminal.
+NARROWEST = 100  # A line may hold this many characters, however narrow the terminal.
 
 
 def model_rows(registry: Registry) -> Iterator[list[str]]:
@@ -39,12 +39,13 @@ def corpus_rows(registry: Registry) -> Iterator[list[str]]:
 
 
 def as_markdown(rows: list[list[str]]) -> str:
+    """Return a Markdown table of `rows`, the first of which is the header."""
     header, *body = (f"| {' | '.join(row)} |" for row in rows)
     return "\n".join([header, "|" + "---|" * len(rows[0]), *body])
 
 
 def as_columns(rows: list[list[str]]) -> str:
-    """Aligned columns under a heading for each study. The last column wraps."""
+    """Return `rows` in aligned columns under a heading for each study. The last column wraps."""
     header, *body = rows
     widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)][1:-1]
     room = max(shutil.get_terminal_size().columns, NARROWEST)

@@ -11,13 +11,17 @@ from threadlab.errors import ThreadlabError
 
 
 def open_lock(name: str) -> IO[str]:
+    """Open the lock file of this name, creating it if need be. The caller locks it."""
     (SHARED / "locks").mkdir(parents=True, exist_ok=True)
     return (SHARED / "locks" / name).open("a+")
 
 
 @contextmanager
 def in_use(first: bool = False) -> Iterator[int]:
-    """Held by a run and by each of its jobs. The `first` holder must find the folder free."""
+    """Hold a shared lock on the working folder, and yield its file descriptor.
+
+    A run and each of its jobs hold it. The `first` holder raises an error if the folder is in use.
+    """
     with open_lock("run") as lock:
         if first:
             try:

@@ -45,8 +45,8 @@ def accept(study: str | None) -> int:
     trained = RESULTS / "cpu/models"
     with in_use(first=True):
         with snakemake_command({"scale": "cpu"}) as command:
-            targets = [str(finished / f"{own}.parquet") for own in studies]
-            targets += [str(trained / f"{own}.safetensors") for own in studies]
+            targets = [str(finished / f"{each_study}.parquet") for each_study in studies]
+            targets += [str(trained / f"{each_study}.safetensors") for each_study in studies]
             plan = subprocess.run([*command, "--dry-run", *targets], capture_output=True, text=True)
         answer = plan.stdout + plan.stderr
         # Without its metadata, Snakemake cannot tell whether code or parameters have changed.
@@ -60,18 +60,22 @@ def accept(study: str | None) -> int:
         shutil.rmtree(RESULTS / "accept", ignore_errors=True)
         staged = RESULTS / "accept/input/predictions"
         staged.mkdir(parents=True)
-        for own in STUDIES:
-            source = finished if own in studies else REPORTS / "predictions"
-            if not (source / own).is_dir():
-                raise ThreadlabError(f"reports/ has no run of {own} yet: accept all three studies.")
-            for name in (own, f"{own}.parquet"):
+        for each_study in STUDIES:
+            source = finished if each_study in studies else REPORTS / "predictions"
+            if not (source / each_study).is_dir():
+                raise ThreadlabError(
+                    f"reports/ has no run of {each_study} yet: accept all three studies."
+                )
+            for name in (each_study, f"{each_study}.parquet"):
                 _copy(source / name, staged / name)
         run_workflow({"name": "accept", "predictions": str(staged)}, ["report"])
         _publish(RESULTS / "accept/report", staged.parent)
-        # Only a checkout's own models: an installed package is never written to.
+        # Models are copied only into a checkout. An installed package is never written to.
         if MODELS.is_relative_to(Path("src").resolve()):
             MODELS.mkdir(exist_ok=True)
-            for file in (file for own in studies for file in trained.glob(f"{own}.*")):
+            for file in (
+                file for each_study in studies for file in trained.glob(f"{each_study}.*")
+            ):
                 _copy(file, MODELS / file.name)
     print(f"Accepted {', '.join(studies)} into {REPORTS}/. Review the changes, and commit them.")
     return 0

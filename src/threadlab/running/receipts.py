@@ -1,4 +1,4 @@
-"""What a job was asked and what it made, so that a variation can take over unchanged work."""
+"""Receipts of what each job was asked and made, by which a variation reuses unchanged work."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from threadlab.core.writing import write_whole
 
 
 def job_key(request: Any, inputs: list[str], run: str) -> str:
-    """A digest that is equal for two jobs that must give the same output, in whichever runs."""
+    """Return a digest of a job's request and inputs, which does not depend on the folder `run`."""
 
     def in_any_run(value: Any) -> Any:
         return value.removeprefix(f"{run}/") if isinstance(value, str) else value
@@ -30,7 +30,10 @@ def write_receipt(receipt: Path, key: str, inputs: list[str], outputs: Mapping[s
 
 
 def take_over(receipt: Path, key: str, outputs: Mapping[str, Path]) -> bool:
-    """Copy another run's outputs, if its job had this `key` and they are still as it left them."""
+    """Copy another run's outputs, if its job had this `key` and they are still as it left them.
+
+    Returns whether they were copied.
+    """
     if not receipt.exists() or (stored := json.loads(receipt.read_bytes()))["key"] != key:
         return False
     made = {name: (Path(path), digest) for name, (path, digest) in stored["outputs"].items()}
@@ -45,9 +48,12 @@ def take_over(receipt: Path, key: str, outputs: Mapping[str, Path]) -> bool:
 
 
 def jobs_behind(files: Iterable[Path], receipts: Path) -> set[str]:
-    """The jobs that led to `files`, as their logs are named. The newest maker of a file counts."""
+    """Return the jobs that led to `files`, as their logs are named.
+
+    If several jobs have made one file, the newest counts.
+    """
     makers = {}
-    for receipt in sorted(receipts.glob("*/*.json"), key=lambda own: own.stat().st_mtime_ns):
+    for receipt in sorted(receipts.glob("*/*.json"), key=lambda file: file.stat().st_mtime_ns):
         stored = json.loads(receipt.read_bytes())
         for path, _ in stored["outputs"].values():
             makers[path] = f"{receipt.parent.name}/{receipt.stem}", stored["inputs"]

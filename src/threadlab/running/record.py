@@ -46,6 +46,7 @@ def _revision() -> str:
 
 
 def hardware() -> dict[str, Any]:
+    """Return the processor, its bf16 support, the cores, the memory in GiB and the GPU, by name."""
     processor = get_cpu_info()
     return {
         "processor": processor.get("brand_raw", platform.machine()),
@@ -68,17 +69,17 @@ def _compute(run: Path, study: str, made: list[Path]) -> list[dict[str, Any]]:
     return [
         {
             "rule": rule,
-            "jobs": len(own),
-            "seconds": round(own["s"].sum()),
-            "peak_mib": round(own["max_rss"].max()),
+            "jobs": len(runs),
+            "seconds": round(runs["s"].sum()),
+            "peak_mib": round(runs["max_rss"].max()),
         }
         for rule, parts in by_rule.items()
-        for own in [pd.concat(parts)]
+        for runs in [pd.concat(parts)]
     ]
 
 
 def _store(table: pd.DataFrame, path: Path) -> None:
-    """Compactly, since these files are committed."""
+    """Write `table` as tightly compressed Parquet, since these files are committed."""
     arrow = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata()
     # Every model repeats the same ids, which compress far better as text, in large pages.
     coded = [name for name in arrow.column_names if name not in ("group", "item")]
@@ -100,9 +101,10 @@ def collect(
     predictions: Path,
     side_tables: Path,
 ) -> None:
-    """Job: write all that later steps may read, from the predictions in `parts`.
+    """Job: gather the files in `parts` into a study's `predictions`, and write its side tables.
 
-    The folder `side_tables` gets one table for each list of files in `tables`, and `run.json`.
+    The folder `side_tables` gets one table for each list of files in `tables`, and the record
+    `run.json`. Later steps read nothing else.
     """
     side_tables.mkdir()
     rows = pd.concat(map(pd.read_parquet, parts)).sort_values(["test", *RUN, "item"])

@@ -46,7 +46,7 @@ class Run:
         return shlex.join(words)
 
     def data_digest(self, corpus: Corpus) -> str:
-        """What identifies a corpus's files. One from ConvoKit has no pin until it is downloaded."""
+        """Return a digest of a corpus's files. One from ConvoKit has none before its download."""
         if corpus.file:
             return content_digest(Path(corpus.file))[:32]
         if self.scale == "sample":

@@ -15,6 +15,7 @@ MISTAKE_TEXTS = f"{STUDY}/mistake_texts.parquet"
 
 
 def add_rules(plan: Plan, run: Run) -> None:
+    """Add the agreement study's rules for features, descriptions and gathering to `plan`."""
     settings, memory = run.settings.agreement, memory_mb(run.settings)
     datasets = {name: d for name, d in run.corpora.datasets.items() if d.study == STUDY}
     in_paper = {dataset.name: files.items(dataset) for dataset in run.corpora.in_paper(STUDY)}

@@ -49,6 +49,7 @@ def _pools(run: Run) -> dict[str, tuple[str, dict[str, str]]]:
 
 
 def add_rules(plan: Plan, run: Run) -> None:
+    """Add the rules for vectors, entailment and agreement scores, and the target `beyond`."""
     beyond, datasets, pools = run.settings.beyond, run.corpora.datasets, _pools(run)
     soft = soft_labels(run.settings)
     forecasts = [dataset.name for dataset in run.corpora.in_run("derailment")]

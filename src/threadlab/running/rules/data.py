@@ -30,6 +30,7 @@ def _encoders(run: Run) -> dict[str, EncoderSettings]:
 
 
 def add_rules(plan: Plan, run: Run) -> None:
+    """Add the rules that fetch and validate corpora and make items, and the target `data`."""
     corpora, encoders = run.corpora.entries, _encoders(run)
     network = {"data": run.settings.data}
     pinned = [name for name, entry in corpora.items() if entry.pinned]

@@ -70,6 +70,7 @@ def _add_pretraining(plan: Plan, run: Run) -> None:
 
 
 def add_rules(plan: Plan, run: Run) -> None:
+    """Add the derailment study's rules for pretraining, encoding and gathering to `plan`."""
     tuned, in_paper = run.settings.derailment.tuned, run.corpora.in_paper(STUDY)
     datasets = {dataset.name: dataset for dataset in [*run.corpora.in_run(STUDY), UNLABELLED]}
     sources = list(dict.fromkeys(map(pretraining_source, in_paper)))

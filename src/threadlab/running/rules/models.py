@@ -14,7 +14,7 @@ from threadlab.running.run import Run
 
 
 def loop_call(protocol: Call, models: Sequence[Model], **options: Any) -> Call:
-    """The call that fits and tests `models` under a protocol."""
+    """Return the call that fits and tests `models` under a protocol, by `learning.loop.run`."""
     trials = [
         {"name": model.name, "fit": model.fit, "experiment": model.experiment, "seeds": model.seeds}
         for model in models
@@ -34,10 +34,10 @@ def _job(part: Part) -> Job:
     return Job(
         loop_call(part.protocol, part.models, **options),
         Resources(
-            max(each.memory_mb for each in asked),
-            max(each.minutes for each in asked),
-            any(each.gpu for each in asked),
-            max((each.threads for each in asked), key=lambda threads: threads or 99),
+            max(resources.memory_mb for resources in asked),
+            max(resources.minutes for resources in asked),
+            any(resources.gpu for resources in asked),
+            max((resources.threads for resources in asked), key=lambda threads: threads or 99),
         ),
         encoders=[encoder for model in part.models for encoder in model.encoders],
     )
@@ -70,6 +70,7 @@ def _add_rule(plan: Plan, name: str, parts: list[Part]) -> None:
 
 
 def add_rules(plan: Plan, run: Run) -> None:
+    """Add a rule to `plan` for each rule name among the entries of the run's models."""
     by_rule = defaultdict(list)
     for part in run.registry.parts:
         # A job that only chooses among other jobs' models has a rule in its study's module.
@@ -104,8 +105,10 @@ def add_collect_rule(
     parameters: dict[str, Any] = {"scale": run.scale, "splits": settings.splits}
     if study != "derailment":
         parameters["liwc"] = settings.liwc
-    if own := {n: entry.file for n, entry in settings.own.models.items() if entry.study == study}:
-        parameters["own_models"] = own
+    if own_models := {
+        n: entry.file for n, entry in settings.own.models.items() if entry.study == study
+    }:
+        parameters["own_models"] = own_models
     parameters[study] = getattr(settings, study)
     parameters["beyond"] = settings.beyond.model_dump(include={"encoder", "stacking", study})
 

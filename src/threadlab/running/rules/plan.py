@@ -42,21 +42,24 @@ class Job:
 
 @dataclass(frozen=True)
 class Rule:
+    """A Snakemake rule: patterns of outputs, and the job that makes them."""
+
     name: str
     description: str
     stage: str
-    """The part of the workflow that it is drawn and timed with."""
+    """The stage of the workflow under which it is drawn in the graph of rules."""
     logs: str
     """The folder of its logs. It may be a wildcard."""
     outputs: Mapping[str, str]
-    """Patterns of paths, by the name of the function's parameter. A folder's ends in a slash."""
+    """The path pattern of each output, by the function's parameter. A folder's ends in `/`."""
     wildcards: Mapping[str, Sequence[str]]
     """The values that each wildcard of the outputs may take."""
     job: Callable[..., Job]
-    """The job for some values of the wildcards."""
+    """A function that returns the job for some values of the wildcards."""
     priority: int = 0
+    """Of the jobs that are ready, Snakemake starts those with a higher priority first."""
     local: bool = False
-    """It needs the network, which a cluster's compute nodes often lack."""
+    """Whether it runs on the submitting host, because compute nodes often lack the network."""
 
     @property
     def job_name(self) -> str:
@@ -67,6 +70,8 @@ class Rule:
 
 @dataclass(frozen=True)
 class Target:
+    """A name that users can ask for in place of some `files`."""
+
     name: str
     description: str
     files: list[str]
@@ -133,7 +138,7 @@ def encoder_key(encoder: EncoderSettings) -> str:
 
 
 def encoder_files(encoder: EncoderSettings) -> Path:
-    """The stamp that says an encoder has been fetched; or the encoder that the sample builds."""
+    """Return the stamp that marks an encoder as fetched, or the folder of the sample's encoder."""
     if Path(encoder.name) == SAMPLE_ENCODER:
         return SAMPLE_ENCODER
     return SHARED / "encoders" / encoder_key(encoder)

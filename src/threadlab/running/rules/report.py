@@ -96,7 +96,9 @@ def _add_papers(plan: Plan, run: Run) -> None:
 
 def _add_users_outputs(plan: Plan, run: Run) -> list[str]:
     """Add the rules for exported models and for users' corpora, and return the latter's reports."""
-    own = {dataset.name: dataset for study in STUDIES for dataset in run.corpora.own(study)}
+    own_datasets = {
+        dataset.name: dataset for study in STUDIES for dataset in run.corpora.own(study)
+    }
     exported = {"model": "models/{study}.safetensors", "card": "models/{study}.md"}
 
     @plan.rule("report", exported, study=STUDIES)
@@ -116,10 +118,10 @@ def _add_users_outputs(plan: Plan, run: Run) -> list[str]:
             Call("reporting.model_cards:export", {"study": study, "lenders": lenders}, needs)
         )
 
-    @plan.rule("report", {"folder": "report/own/{corpus}/"}, corpus=own)
+    @plan.rule("report", {"folder": "report/own/{corpus}/"}, corpus=own_datasets)
     def own_report(corpus: str) -> Job:
         """Report every model of its study on a user's corpus, with intervals and paired tests."""
-        dataset = own[corpus]
+        dataset = own_datasets[corpus]
         parts = [
             files.predictions(dataset, part.name)
             for part in run.registry.parts_on(dataset)
@@ -137,10 +139,11 @@ def _add_users_outputs(plan: Plan, run: Run) -> list[str]:
         call = Call("reporting.own_corpus:write", options, {"parts": parts})
         return Job(call, Resources(2000, 5), modules=[f"evaluation.scoring.{dataset.study}"])
 
-    return [] if run.rebuilds else [f"report/own/{corpus}" for corpus in own]
+    return [] if run.rebuilds else [f"report/own/{corpus}" for corpus in own_datasets]
 
 
 def add_rules(plan: Plan, run: Run) -> None:
+    """Add the rules for scores, papers, exports and comparisons, and the main targets."""
     _add_papers(plan, run)
     own_reports = _add_users_outputs(plan, run)
     papers = {study: _of(study, PAPER)["pdf"] for study in STUDIES}

@@ -43,6 +43,7 @@ def _add_word_vectors(plan: Plan, run: Run) -> None:
 
 
 def add_rules(plan: Plan, run: Run) -> None:
+    """Add the summarization study's rules for vectors, features and extracts to `plan`."""
     settings, in_paper = run.settings, run.corpora.in_paper(STUDY)
     datasets = {dataset.name: dataset for dataset in run.corpora.in_run(STUDY)}
     _add_word_vectors(plan, run)
