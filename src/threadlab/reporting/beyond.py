@@ -32,16 +32,17 @@ def _outcome(results: Results, row: Mapping[Any, Any]) -> str:
 
 
 def improved(results: Results, note: str = "") -> Table:
+    """Tabulate `improved` against its target and the best replicated model, on each corpus."""
     rows: list[list[Entry]] = [
         [
-            own["test"],
-            results.score("main", (own["train"], own["test"]), "improved", own["metric"]),
-            _outcome(results, own),
-            own["other"],
-            results.score("main", (own["train"], own["test"]), own["other"], own["metric"]),
-            *difference(own),
+            row["test"],
+            results.score("main", (row["train"], row["test"]), "improved", row["metric"]),
+            _outcome(results, row),
+            row["other"],
+            results.score("main", (row["train"], row["test"]), row["other"], row["metric"]),
+            *difference(row),
         ]
-        for own in _best_replicated(results)
+        for row in _best_replicated(results)
     ]
     return Table(
         "improved",
@@ -54,15 +55,16 @@ def improved(results: Results, note: str = "") -> Table:
 
 
 def candidates(results: Results, note: str = "") -> Table:
+    """Tabulate every candidate's score on each corpus, and how many folds chose it."""
     tried = pd.read_parquet(results.predictions, filters=[("experiment", "==", "beyond")])
-    reached = tried.groupby(["test", "fold", "model"])["validation"].mean()
-    winners = reached.groupby(["test", "fold"]).idxmax()
+    validation = tried.groupby(["test", "fold", "model"])["validation"].mean()
+    winners = validation.groupby(["test", "fold"]).idxmax()
     chosen = pd.Series([(test, model) for test, _, model in winners]).value_counts().to_dict()
     corpora = _best_replicated(results)
 
-    def cell(name: str, own: Mapping[Any, Any]) -> Entry:
-        score = results.score("beyond", (own["train"], own["test"]), name, own["metric"])
-        times = chosen.get((own["test"], name))
+    def cell(name: str, best: Mapping[Any, Any]) -> Entry:
+        score = results.score("beyond", (best["train"], best["test"]), name, best["metric"])
+        times = chosen.get((best["test"], name))
         return replace(score, mark=f" ({times})") if times and isinstance(score, Number) else score
 
     return Table(
@@ -70,9 +72,9 @@ def candidates(results: Results, note: str = "") -> Table:
         f"Every candidate, by {corpora[0]['metric']} on the test folds, which chose nothing. In "
         "parentheses is the number of folds whose inner folds chose it. A candidate is not run "
         f"where it would lack one of its inputs.{note}",
-        ["Candidate", "Inputs", *(own["test"] for own in corpora)],
+        ["Candidate", "Inputs", *(best["test"] for best in corpora)],
         [
-            [name, ", ".join(inputs), *(cell(name, own) for own in corpora)]
+            [name, ", ".join(inputs), *(cell(name, best) for best in corpora)]
             for name, inputs in _search(results)["candidates"].items()
         ],
         [0, 1, *[0] * len(corpora)],
@@ -80,7 +82,10 @@ def candidates(results: Results, note: str = "") -> Table:
 
 
 def questions(results: Results, caption: str, asked: Mapping[str, str]) -> Table:
-    """A row for each corpus on which a comparison of `claims.yaml`'s `questions` could be made."""
+    """Tabulate the `questions` of `claims.yaml`, with a row for each corpus that answers one.
+
+    `asked` has the label to show for each question's name.
+    """
     rows: list[list[Entry]] = []
     for name, label in asked.items():
         found = named(results, name).to_dict("records")
@@ -88,42 +93,46 @@ def questions(results: Results, caption: str, asked: Mapping[str, str]) -> Table
         rows += [
             [
                 label,
-                own["test"],
-                *(results.numbers[tuple(own[side].split("/"))] for side in ("left", "right")),
-                difference(own)[0],
+                row["test"],
+                *(results.numbers[tuple(row[side].split("/"))] for side in ("left", "right")),
+                difference(row)[0],
             ]
-            for own in found
+            for row in found
         ] or absent
     header = ["Comparison", "Corpus", "First", "Second", "Difference"]
     return Table("questions", caption, header, rows, [1, 0, 0, 0, 0])
 
 
 def answer(results: Results, name: str) -> str:
-    """What a question's comparisons show, as the rest of a sentence whose subject is the first."""
+    """Return what a question's comparisons show, such as "scores higher on iac".
+
+    The phrase completes a sentence whose subject is the left side of the comparison.
+    """
     places: dict[str, list[str]] = {}
-    for own in named(results, name).to_dict("records"):
-        if own["relation"] == "about" and own["p_for"] <= 1 - results.level:
+    for row in named(results, name).to_dict("records"):
+        if row["relation"] == "about" and row["p_for"] <= 1 - results.level:
             verb = "is equivalent"
-        elif own["low"] > 0 or own["high"] < 0:
-            verb = "scores higher" if own["low"] > 0 else "scores lower"
+        elif row["low"] > 0 or row["high"] < 0:
+            verb = "scores higher" if row["low"] > 0 else "scores lower"
         else:
             verb = "shows no clear difference"
-        places.setdefault(verb, []).append(own["test"])
-    said = [f"{verb} on {listing(own)}" for verb, own in places.items()]
+        places.setdefault(verb, []).append(row["test"])
+    said = [f"{verb} on {listing(corpora)}" for verb, corpora in places.items()]
     return ", and ".join(said) or "was not run on any corpus"
 
 
 def facts(results: Results, asked: Sequence[str]) -> dict[str, str]:
+    """Return the values that the section's prose quotes, and answer each question `asked`."""
     reached = [
-        f"{own['left_value']:.3f} on {own['test']}"
-        + (f" (target {outcome})" if (outcome := _outcome(results, own)) != "none" else "")
-        for own in _best_replicated(results)
+        f"{row['left_value']:.3f} on {row['test']}"
+        + (f" (target {outcome})" if (outcome := _outcome(results, row)) != "none" else "")
+        for row in _best_replicated(results)
     ]
-    stacking = results.record["parameters"]["beyond"]
+    beyond = results.record["parameters"]["beyond"]
     return {
         "beyond_reached": listing(reached),
-        "beyond_folds": str(stacking["stacking"]["inner_folds"]),
-        "beyond_encoder": stacking["encoder"]["name"],
-        "beyond_tokens": str(stacking["encoder"]["max_tokens"]),
+        "beyond_folds": str(beyond["stacking"]["inner_folds"]),
+        "beyond_encoder": beyond["encoder"]["name"],
+        "beyond_tokens": str(beyond["encoder"]["max_tokens"]),
         **{f"answer_{name}": answer(results, name) for name in asked},
     }

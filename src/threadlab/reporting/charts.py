@@ -1,4 +1,4 @@
-"""The figures' one style, and their three kinds. Series differ in shape, so they read in grey."""
+"""The three kinds of figure, in one style. Series differ in shape, so they read in greyscale."""
 
 import io
 import math
@@ -34,12 +34,13 @@ matplotlib.rcParams.update(
 )
 
 Panels = Mapping[str, Mapping[str, Sequence[Entry]]]
-"""Panel title → series → its scores."""
+"""The scores of each series, by panel title and then by the series' name."""
 Curves = Mapping[str, Mapping[str, Sequence[tuple[float, Entry]]]]
+"""The `(x, score)` points of each series, by panel title and then by the series' name."""
 
 
 def as_svg(figure: Figure) -> str:
-    """With no date, so that the same figure gives the same bytes."""
+    """Return a figure as SVG, without a date, so that the same figure gives the same bytes."""
     text = io.StringIO()
     figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
     return text.getvalue()
@@ -48,13 +49,16 @@ def as_svg(figure: Figure) -> str:
 def grid(
     titles: Sequence[str], height: float, most: int = 4, **shared: Any
 ) -> tuple[Figure, list[Axes]]:
-    """A titled panel for each of `titles`, in rows of at most `most`, each `height` inches high."""
+    """Return a figure and its axes, with a panel for each of `titles`.
+
+    A row has at most `most` panels and is `height` inches high. `shared` is passed to `subplots`.
+    """
     rows = max(1, math.ceil(len(titles) / most))
     columns = max(1, math.ceil(len(titles) / rows))
     figure = Figure((WIDTH, rows * height), layout="constrained")
     axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
-    for own, title in zip(axes, titles, strict=False):
-        own.set_title(title)
+    for panel, title in zip(axes, titles, strict=False):
+        panel.set_title(title)
     for spare in axes[len(titles) :]:
         spare.set_axis_off()
     if not titles:
@@ -71,8 +75,8 @@ def _style(series: int) -> dict[str, Any]:
 def _legend(figure: Figure, axes: Sequence[Axes]) -> None:
     found = {
         label: handle
-        for own in axes
-        for handle, label in zip(*own.get_legend_handles_labels(), strict=True)
+        for panel in axes
+        for handle, label in zip(*panel.get_legend_handles_labels(), strict=True)
     }
     if len(found) > 1:
         figure.legend(
@@ -81,24 +85,28 @@ def _legend(figure: Figure, axes: Sequence[Axes]) -> None:
 
 
 def dots(rows: Sequence[str], panels: Panels, axis: str, reference: float | None = None) -> Figure:
-    """A dot and an interval for each row and series; a cross marks a published figure."""
+    """Draw a dot and an interval for each of `rows` in each series.
+
+    A cross marks a published figure. `axis` labels the scores, and a dotted line marks the score
+    `reference`.
+    """
     figure, axes = grid(list(panels), 0.95 + 0.21 * len(rows), sharey=True)
-    for own, series in zip(axes, panels.values(), strict=True):
+    for panel, series in zip(axes, panels.values(), strict=True):
         for number, (name, entries) in enumerate(series.items()):
             places = np.arange(len(rows)) + (number - (len(series) - 1) / 2) * 0.6 / len(series)
             scored = [(y, e) for y, e in zip(places, entries, strict=True) if isinstance(e, Number)]
             style = _style(number)
             for y, entry in scored:
-                own.plot([entry.low or 0, entry.high or 0], [y, y], color=style["color"], lw=1)
-            own.plot(
+                panel.plot([entry.low or 0, entry.high or 0], [y, y], color=style["color"], lw=1)
+            panel.plot(
                 [e.value for _, e in scored], [y for y, _ in scored], ls="", label=name, **style
             )
             for y, cell in zip(places, entries, strict=True):
                 if (published := getattr(cell, "published", None)) is not None:
-                    own.plot(published, y, "kx", ms=4, label="published")
+                    panel.plot(published, y, "kx", ms=4, label="published")
         for y in range(len(rows)):
             if not any(isinstance(entries[y], Number) for entries in series.values()):
-                own.text(
+                panel.text(
                     0.02,
                     y,
                     NOT_RUN,
@@ -106,41 +114,46 @@ def dots(rows: Sequence[str], panels: Panels, axis: str, reference: float | None
                     size=7,
                     va="center",
                     backgroundcolor="white",
-                    transform=own.get_yaxis_transform(),
+                    transform=panel.get_yaxis_transform(),
                 )
         if reference is not None:
-            own.axvline(reference, color="#888", lw=0.8, ls=":")
-        own.set_yticks(range(len(rows)), rows)
-        own.set_ylim(len(rows) - 0.4, -0.6)
-        own.locator_params(axis="x", nbins=4)
-        own.grid(True)
+            panel.axvline(reference, color="#888", lw=0.8, ls=":")
+        panel.set_yticks(range(len(rows)), rows)
+        panel.set_ylim(len(rows) - 0.4, -0.6)
+        panel.locator_params(axis="x", nbins=4)
+        panel.grid(True)
     figure.supxlabel(axis, size=8)
     _legend(figure, axes)
     return figure
 
 
 def curves(panels: Curves, across: str, up: str, log: bool = False) -> Figure:
-    """A line with a band for each series."""
+    """Draw a line with its interval for each series.
+
+    `across` and `up` label the axes, and `log` makes the horizontal one logarithmic.
+    """
     figure, axes = grid(list(panels), 2.5)
     names = list(dict.fromkeys(name for series in panels.values() for name in series))
-    for own, series in zip(axes, panels.values(), strict=True):
+    for panel, series in zip(axes, panels.values(), strict=True):
         ticks: set[float] = set()
         for name, points in series.items():
             scored = [(x, entry) for x, entry in points if isinstance(entry, Number)]
             xs, number = [x for x, _ in scored], names.index(name)
             style, dashes = _style(number), LINES[number % len(LINES)]
-            own.plot(xs, [entry.value for _, entry in scored], ls=dashes, lw=1, label=name, **style)
+            panel.plot(
+                xs, [entry.value for _, entry in scored], ls=dashes, lw=1, label=name, **style
+            )
             lows, highs = [e.low or 0 for _, e in scored], [e.high or 0 for _, e in scored]
-            own.fill_between(xs, lows, highs, color=style["color"], alpha=0.13, lw=0)
+            panel.fill_between(xs, lows, highs, color=style["color"], alpha=0.13, lw=0)
             ticks |= set(xs)
         if log and ticks:
-            own.set_xscale("log")
-            own.minorticks_off()
-            own.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
-            own.xaxis.set_major_formatter("{x:,.0f}")
+            panel.set_xscale("log")
+            panel.minorticks_off()
+            panel.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+            panel.xaxis.set_major_formatter("{x:,.0f}")
         else:
-            own.set_xticks(sorted(ticks))
-        own.grid(True)
+            panel.set_xticks(sorted(ticks))
+        panel.grid(True)
     figure.supxlabel(across, size=8)
     figure.supylabel(up, size=8)
     _legend(figure, axes)
@@ -148,17 +161,17 @@ def curves(panels: Curves, across: str, up: str, log: bool = False) -> Figure:
 
 
 def confusions(panels: Mapping[str, Any], classes: Sequence[str]) -> Figure:
-    """Count matrices, with labels down and predictions across, shaded by each row's shares."""
+    """Draw confusion matrices, with labels down and predictions across, shaded by row shares."""
     figure, axes = grid(list(panels), 2.1, sharey=True)
-    for own, counts in zip(axes, panels.values(), strict=True):
+    for panel, counts in zip(axes, panels.values(), strict=True):
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        own.pcolormesh(shares, cmap="Greys", vmin=0, vmax=1.2)
+        panel.pcolormesh(shares, cmap="Greys", vmin=0, vmax=1.2)
         for (y, x), share in np.ndenumerate(shares):
             text, colour = f"{share:.0%}\n{counts[y, x]:,}", "white" if share > 0.6 else "black"
-            own.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=colour, size=7)
-        own.set_xticks(np.arange(len(classes)) + 0.5, classes, size=7)
-        own.set_yticks(np.arange(len(classes)) + 0.5, classes, size=7)
-        own.set_ylim(len(classes), 0)
+            panel.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=colour, size=7)
+        panel.set_xticks(np.arange(len(classes)) + 0.5, classes, size=7)
+        panel.set_yticks(np.arange(len(classes)) + 0.5, classes, size=7)
+        panel.set_ylim(len(classes), 0)
     figure.supxlabel("predicted", size=8)
     figure.supylabel("label", size=8)
     return figure

@@ -10,24 +10,29 @@ from threadlab.reporting.results import Results
 
 
 def named(results: Results, name: str) -> pd.DataFrame:
-    """The evidence whose id is `name/corpus`, with the left side's fields and the `other` model."""
+    """Return the evidence whose id is `name/corpus`.
+
+    The columns `train`, `test` and `metric` are added from the left side, and `other` is the model
+    on the right.
+    """
     rows = results.evidence[results.evidence["id"].str.rpartition("/")[0] == name]
     left, right = (rows[side].astype(str).str.split("/") for side in ("left", "right"))
     return rows.assign(train=left.str[1], test=left.str[2], metric=left.str[4], other=right.str[3])
 
 
 def difference(row: Mapping[Any, Any]) -> list[Entry]:
-    """The gap with its interval, and its two-sided p-value."""
+    """Return two cells for a row of evidence: the difference with its interval, and its p-value."""
     p = min(row["p_for"], row["p_against"])
     gap = Number(row["left_value"] - row["right_value"], row["low"], row["high"])
     return [gap, "< 0.001" if p < 0.001 else Number(p)]
 
 
 def challengers(results: Results, models: Sequence[str]) -> Table:
+    """Tabulate the paired tests of each of `models` against every other model."""
     rows: list[list[Entry]] = [
-        [model, own["test"], own["other"], Number(own["right_value"]), *difference(own)]
+        [model, row["test"], row["other"], Number(row["right_value"]), *difference(row)]
         for model in models
-        for own in named(results, f"versus/{model}")
+        for row in named(results, f"versus/{model}")
         .sort_values(["test", "right_value"], ascending=[True, False])
         .to_dict("records")
     ]

@@ -9,7 +9,10 @@ from threadlab.reporting.table_files import as_csv, as_data, as_latex
 
 
 def write_exhibit(exhibit: Exhibit, tables: Path, figures: Path) -> dict[str, Any]:
-    """Returns it as a page shows it."""
+    """Write a table as CSV and LaTeX in the folder `tables`, or a chart as SVG in `figures`.
+
+    Returns the data from which Typst lays it out.
+    """
     if isinstance(exhibit, Table):
         (tables / f"{exhibit.name}.csv").write_text(as_csv(exhibit), encoding="utf-8")
         (tables / f"{exhibit.name}.tex").write_text(as_latex(exhibit), encoding="utf-8")

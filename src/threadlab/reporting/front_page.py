@@ -1,4 +1,4 @@
-"""The front page: which claims hold. As PDF, as HTML, and as Markdown for a git host."""
+"""The front page, which shows which claims hold, as PDF, HTML and Markdown."""
 
 import json
 from pathlib import Path
@@ -21,7 +21,7 @@ HEADLINE = "comparison"  # Each paper has a figure of this name.
 
 
 def overview(claims: pd.DataFrame) -> Table:
-    """Verdicts by study."""
+    """Tabulate the number of each verdict in each study."""
     rows: list[list[Entry]] = [
         [
             title,
@@ -56,7 +56,9 @@ def _markdown(claims: pd.DataFrame, notice: str | None) -> str:
         rows = [
             [
                 claim,
-                "; ".join(f"{verdict} on {', '.join(own)}" for verdict, own in verdicts.items()),
+                "; ".join(
+                    f"{verdict} on {', '.join(corpora)}" for verdict, corpora in verdicts.items()
+                ),
             ]
             for claim, verdicts in _by_claim(claims[claims["study"] == study])
         ]
@@ -83,7 +85,11 @@ def write(
     html: Path,
     markdown: Path,
 ) -> None:
-    """Job: each study's verdicts, and the headline table and figure from its paper."""
+    """Job: write the front page to `pdf`, `html` and `markdown`.
+
+    It shows the verdicts in `claims`, each paper's headline `tables` and `figures`, and the `graph`
+    of rules. `rebuilt` says that the report comes from stored predictions.
+    """
     rows, record = read_table(claims), json.loads((side_tables / "run.json").read_bytes())
     notice = wording.SAMPLE_NOTICE if record["scale"] == "sample" else None
     exhibits = {
@@ -99,9 +105,14 @@ def write(
         svg = (figures[study] / f"{HEADLINE}.svg").read_text(encoding="utf-8")
         exhibits[f"{study}-figure"]["svg"] = svg
     studies = [
-        {"name": study, "title": title, "tally": wording.tally(own), "claims": _by_claim(own)}
+        {
+            "name": study,
+            "title": title,
+            "tally": wording.tally(study_claims),
+            "claims": _by_claim(study_claims),
+        }
         for study, title in TITLES.items()
-        for own in [rows[rows["study"] == study]]
+        for study_claims in [rows[rows["study"] == study]]
     ]
     command = "./reproduce reports" if rebuilt else record["command"]
     typeset(

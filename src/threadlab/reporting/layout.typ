@@ -25,53 +25,53 @@
   }
 }
 
-#let tabulate(own) = either(
+#let tabulate(contents) = either(
   () => {
-    let row(name, cells, continues: false) = tag("tr", if continues { "continues" } else { "starts" }, cells.zip(own.numeric).map(
+    let row(name, cells, continues: false) = tag("tr", if continues { "continues" } else { "starts" }, cells.zip(contents.numeric).map(
       ((body, numeric)) => tag(name, if numeric { "number" } else { "text" }, body),
     ).join())
-    tag("div", "scroll", tag("table", if own.widths == () { "scores" } else { "prose" }, {
-      html.elem("thead", row("th", own.header))
-      html.elem("tbody", own.rows.zip(own.continues).map(
+    tag("div", "scroll", tag("table", if contents.widths == () { "scores" } else { "prose" }, {
+      html.elem("thead", row("th", contents.header))
+      html.elem("tbody", contents.rows.zip(contents.continues).map(
         ((cells, continues)) => row("td", cells.map(cell), continues: continues),
       ).join())
     }))
   },
   {
-    set text(size: if own.header.len() > 7 { 7.5pt } else { 8.5pt }, hyphenate: false)
+    set text(size: if contents.header.len() > 7 { 7.5pt } else { 8.5pt }, hyphenate: false)
     set par(justify: false, leading: 0.4em)
     set table.cell(breakable: false)
     // A repeated label stays, in grey, so that a table that runs over a page can still be read.
-    show table.cell.where(x: 0): it => if it.y > 0 and own.continues.at(it.y - 1) { text(luma(130), it) } else { it }
+    show table.cell.where(x: 0): it => if it.y > 0 and contents.continues.at(it.y - 1) { text(luma(130), it) } else { it }
     table(
-      columns: if own.widths == () {
+      columns: if contents.widths == () {
         // In a wide table the names keep their room, and the headings of the numbers wrap.
-        own.numeric.map(numeric => if numeric and own.header.len() > 5 { 1fr } else { auto })
+        contents.numeric.map(numeric => if numeric and contents.header.len() > 5 { 1fr } else { auto })
       } else {
-        own.widths.map(share => if share == 0 { auto } else { share * 1fr })
+        contents.widths.map(share => if share == 0 { auto } else { share * 1fr })
       },
-      align: own.numeric.map(numeric => top + if numeric { right } else { left }),
+      align: contents.numeric.map(numeric => top + if numeric { right } else { left }),
       inset: (x: 4pt, y: 3.2pt),
-      stroke: (_, y) => if y > 1 and not own.continues.at(y - 1) { (top: 0.3pt + luma(205)) },
-      table.header(table.hline(stroke: 0.8pt), ..own.header.map(strong), table.hline(stroke: 0.5pt)),
-      ..own.rows.map(cells => cells.map(cell)).flatten(),
+      stroke: (_, y) => if y > 1 and not contents.continues.at(y - 1) { (top: 0.3pt + luma(205)) },
+      table.header(table.hline(stroke: 0.8pt), ..contents.header.map(strong), table.hline(stroke: 0.5pt)),
+      ..contents.rows.map(cells => cells.map(cell)).flatten(),
       table.hline(stroke: 0.8pt),
     )
   },
 )
 
 // A numbered table or figure, which the text cites as @name.
-#let show-table(name, own) = {
-  let caption = [#own.caption Rebuild: #raw(data.command).]
-  show figure: set block(breakable: own.rows.len() > 14 or own.widths != ())
-  [#figure(tabulate(own), kind: table, caption: caption) #label(name)]
+#let show-table(name, contents) = {
+  let caption = [#contents.caption Rebuild: #raw(data.command).]
+  show figure: set block(breakable: contents.rows.len() > 14 or contents.widths != ())
+  [#figure(tabulate(contents), kind: table, caption: caption) #label(name)]
 }
 #let exhibit(name) = {
-  let own = data.exhibits.at(name)
-  if "svg" in own {
-    let picture = image(bytes(own.svg), format: "svg", alt: own.caption, width: 100%)
-    [#figure(picture, kind: image, caption: own.caption) #label(name)]
-  } else { show-table(name, own) }
+  let contents = data.exhibits.at(name)
+  if "svg" in contents {
+    let picture = image(bytes(contents.svg), format: "svg", alt: contents.caption, width: 100%)
+    [#figure(picture, kind: image, caption: contents.caption) #label(name)]
+  } else { show-table(name, contents) }
 }
 
 #let page-of(title, subtitle, body) = context {

@@ -72,11 +72,13 @@ def export(
     """
     head, record = restore(trained), json.loads((side_tables / "run.json").read_bytes())
     table = read_table(scores).query("experiment == 'beyond'")
-    own = table[(table["model"] == PORTABLE) & (table["test"] == head.corpus)].set_index("metric")
+    by_metric = table[(table["model"] == PORTABLE) & (table["test"] == head.corpus)].set_index(
+        "metric"
+    )
     rows: list[list[Entry]] = [
         [metric, f"{number.text} ({number.interval[1:-1]})", count(row["n"])]
         for metric in METRICS[study]
-        for row in [own.loc[metric].to_dict()]
+        for row in [by_metric.loc[metric].to_dict()]
         for number in [Number(row["value"], row["low"], row["high"])]
     ]
     encoder = head.encoder
@@ -97,7 +99,7 @@ def export(
         "from cross-validation, the exported model is the same recipe trained on every fold.",
         as_markdown(Table("scores", "", ["Metric", "Score", "Items"], rows)),
         "## Limits",
-        *([_false_alarms(own)] if study == "derailment" else []),
+        *([_false_alarms(by_metric)] if study == "derailment" else []),
         "It has learned from English text of the kinds named above. On other communities expect "
         "lower scores, and on other languages meaningless ones. It has not been audited for bias "
         "by dialect or by topic.",

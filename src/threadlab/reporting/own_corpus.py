@@ -23,8 +23,8 @@ SOURCE = Path(__file__).parent / "papers/own.typ"
 def _labels(rows: pd.DataFrame) -> Table:
     items = rows.drop_duplicates("item")
     body: list[list[Entry]] = [
-        [str(label), count(len(own)), count(own["group"].nunique())]
-        for label, own in [*items.groupby("label"), ("all", items)]
+        [str(label), count(len(labelled)), count(labelled["group"].nunique())]
+        for label, labelled in [*items.groupby("label"), ("all", items)]
     ]
     return Table("labels", "The items that were tested.", ["Label", "Items", "Groups"], body)
 
@@ -76,7 +76,7 @@ def write(
     data = {
         "notice": wording.SAMPLE_ENCODER_NOTICE if scale == "sample" else None,
         "command": f"{command} -- own",
-        "exhibits": {own.name: write_exhibit(own, folder, folder) for own in exhibits},
+        "exhibits": {exhibit.name: write_exhibit(exhibit, folder, folder) for exhibit in exhibits},
         "facts": {
             "corpus": corpus,
             "study": study,

@@ -36,8 +36,13 @@ def write(
     figures: Path,
     texts: Path | None = None,
 ) -> None:
-    """Job: `papers/<study>.py` makes the exhibits and facts that `papers/<study>.typ` speaks of."""
-    own = importlib.import_module(f"threadlab.reporting.papers.{study}")
+    """Job: write a study's paper to `pdf` and `html`, and its `tables` and `figures`.
+
+    It reads the study's `scores`, `claims`, `evidence`, `predictions` and `side_tables`. The module
+    `papers/<study>.py` makes the exhibits and facts that `papers/<study>.typ` speaks of. `texts` is
+    corpus text for a paper that is not published.
+    """
+    paper = importlib.import_module(f"threadlab.reporting.papers.{study}")
     frames = read_table(scores), read_table(claims), read_table(evidence)
     results = Results(study, roles, *frames, predictions, side_tables, evaluation.level, texts)
     record = results.record
@@ -49,11 +54,11 @@ def write(
     )
     tables.mkdir()
     figures.mkdir()
-    exhibits = [make(results) for make in (*own.EXHIBITS, *standard)]
+    exhibits = [make(results) for make in (*paper.EXHIBITS, *standard)]
     if own_models := list(record["parameters"].get("own_models", [])):
         exhibits.append(comparisons.challengers(results, own_models))
-    written = {one.name: write_exhibit(one, tables, figures) for one in exhibits}
-    # What the front page repeats.
+    written = {exhibit.name: write_exhibit(exhibit, tables, figures) for exhibit in exhibits}
+    # The front page repeats these exhibits.
     headline = {
         "table": written["main"],
         "beyond": written["improved"],
@@ -78,7 +83,7 @@ def write(
         "scores": {"/".join(key): f"{n.text} {n.interval}" for key, n in results.numbers.items()},
         "contrasts": {row["id"]: wording.contrast(row) for row in contrasts.to_dict("records")},
         "claims": _claims(results),
-        "facts": facts | own.facts(results),
+        "facts": facts | paper.facts(results),
         "parameters": results.parameters,
     }
-    typeset(own.SOURCE, data, pdf, html)
+    typeset(paper.SOURCE, data, pdf, html)

@@ -38,7 +38,7 @@
   whole study, so a difference that is clear alone can be inconclusive here. @verdicts gives the
   evidence.
 
-  #list(..data.claims.map(own => [*#own.id.* #emph(own.claim) This is #own.finding.]))
+  #list(..data.claims.map(claim => [*#claim.id.* #emph(claim.claim) This is #claim.finding.]))
 
   #exhibit("verdicts")
 ]

@@ -15,11 +15,13 @@ from threadlab.evaluation.bootstrap import Cell
 from threadlab.reporting.exhibits import Absent, Entry, Number
 
 Corpus = str | tuple[str, str]
-"""A corpus that is both trained and tested on, or the two."""
+"""The name of a data set that is both trained and tested on, or a pair `(train, test)`."""
 
 
 @dataclass
 class Results:
+    """The scores, verdicts and evidence of one study, and the paths of its stored predictions."""
+
     study: str
     roles: Mapping[str, str]
     """The role of each model of the main comparison, in the order of the tables."""
@@ -29,33 +31,39 @@ class Results:
     predictions: Path
     side_tables: Path
     level: float
-    """Of the intervals."""
+    """The confidence level of the intervals."""
     texts: Path | None = None
-    """Corpus text for a paper that stays on this machine."""
+    """A file of corpus text, for a paper that is not published."""
 
     @cached_property
     def record(self) -> dict[str, Any]:
+        """The record of the run, from `run.json`."""
         return dict(json.loads((self.side_tables / "run.json").read_bytes()))
 
     @property
     def parameters(self) -> dict[str, Any]:
+        """The study's section of the run's parameters."""
         return dict(self.record["parameters"][self.study])
 
     @cached_property
     def numbers(self) -> dict[tuple[str, ...], Number]:
+        """Each score, by `(experiment, train, test, model, metric)`."""
         return {
             tuple(row[key] for key in Cell._fields): Number(row["value"], row["low"], row["high"])
             for row in self.scores.to_dict("records")
         }
 
     def table(self, name: str) -> pd.DataFrame:
-        """One of the small tables beside the predictions."""
+        """Read the side table of this name."""
         return pd.read_parquet(self.side_tables / f"{name}.parquet")
 
     def score(
         self, experiment: str, corpus: Corpus, model: str, metric: str, **shown: Any
     ) -> Entry:
-        """One cell, with any of `Number`'s other fields."""
+        """Return the cell for one score, or `Absent` if it was not run.
+
+        `shown` sets further fields of `Number`, such as `digits`.
+        """
         train, test = (corpus, corpus) if isinstance(corpus, str) else corpus
         found = self.numbers.get((experiment, train, test, model, metric))
         return replace(found, **shown) if found else Absent(shown.get("published"))

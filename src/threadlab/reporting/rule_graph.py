@@ -21,9 +21,11 @@ def _direct(edges: set[tuple[str, str]]) -> tuple[list[tuple[str, str]], dict[st
     above: dict[str, set[str]] = {}
     depth: dict[str, int] = {}
     for rule in list(TopologicalSorter(parents).static_order()):
-        above[rule] = set().union(*(above[own] | {own} for own in parents[rule]))
-        depth[rule] = max((depth[own] + 1 for own in parents[rule]), default=0)
-    return sorted((a, b) for a, b in edges if not any(a in above[own] for own in parents[b])), depth
+        above[rule] = set().union(*(above[parent] | {parent} for parent in parents[rule]))
+        depth[rule] = max((depth[parent] + 1 for parent in parents[rule]), default=0)
+    return sorted(
+        (a, b) for a, b in edges if not any(a in above[parent] for parent in parents[b])
+    ), depth
 
 
 def _places(depth: dict[str, int], stages: dict[str, str]) -> dict[str, tuple[float, float]]:
@@ -49,7 +51,10 @@ def _places(depth: dict[str, int], stages: dict[str, str]) -> dict[str, tuple[fl
 
 
 def as_figure(needs: set[tuple[str, str]], stages: dict[str, str]) -> str:
-    """The graph as SVG. `needs` pairs each rule with one that reads its output."""
+    """Return the graph as SVG.
+
+    `needs` pairs each rule with one that reads its output, and `stages` has the stage of each rule.
+    """
     edges, depth = _direct(needs)
     places = _places(depth, stages)
     rows = max(y for _, y in places.values()) + 1

@@ -8,17 +8,23 @@ from threadlab.reporting.results import Results
 
 
 def deviations(*rows: tuple[str, str, str]) -> Table:
+    """Tabulate `rows` that each say what the study did, what we do, and why."""
     caption = "Where this replication departs from the study."
     return Table("deviations", caption, ["The study", "Here", "Why"], rows, [1, 1.3, 1])
 
 
 def lexicon(results: Results) -> tuple[str, str, str]:
-    """The deviation of a study that used LIWC."""
-    own = "The user's dictionary" if results.record["parameters"]["liwc"] else None
-    return "LIWC", own or "Our function-word lists and Empath's categories", "LIWC is proprietary"
+    """Return the row of deviations that says what stands in for LIWC."""
+    supplied = "The user's dictionary" if results.record["parameters"]["liwc"] else None
+    return (
+        "LIWC",
+        supplied or "Our function-word lists and Empath's categories",
+        "LIWC is proprietary",
+    )
 
 
 def verdicts(results: Results, note: str = "") -> Table:
+    """Tabulate each claim's verdict on each corpus. `note` is added to the caption."""
     rows: list[list[Entry]] = []
     for claim in results.claims.to_dict("records"):
         name, _, place = claim["id"].partition("/")
@@ -41,14 +47,15 @@ def _p_value(p: float) -> str:
 
 
 def compute(results: Results) -> Table:
+    """Tabulate the time and the peak memory of each rule."""
     rows: list[list[Entry]] = [
         [
-            own["rule"],
-            count(own["jobs"]),
-            Number(own["seconds"] / 60, digits=1),
-            count(own["peak_mib"]),
+            row["rule"],
+            count(row["jobs"]),
+            Number(row["seconds"] / 60, digits=1),
+            count(row["peak_mib"]),
         ]
-        for own in results.record["compute"]
+        for row in results.record["compute"]
     ]
     return Table(
         "compute",
@@ -60,14 +67,16 @@ def compute(results: Results) -> Table:
 
 
 def hardware(record: Mapping[str, Any]) -> str:
-    own = record["hardware"]
+    """Describe in one line the hardware that the `record` of a run names."""
+    host = record["hardware"]
     return (
-        f"{own['processor']} {'with' if own['bf16'] else 'without'} bf16, {own['cores']} cores, "
-        f"{own['memory_gib']} GiB, {own['gpu'] or 'no GPU'}"
+        f"{host['processor']} {'with' if host['bf16'] else 'without'} bf16, {host['cores']} cores, "
+        f"{host['memory_gib']} GiB, {host['gpu'] or 'no GPU'}"
     )
 
 
 def provenance(results: Results) -> Table:
+    """Tabulate the command, code, hardware, packages and data behind the predictions."""
     record = results.record
     rows = [
         ["Command", record["command"]],
@@ -83,13 +92,20 @@ def provenance(results: Results) -> Table:
 
 
 def parameters(results: Results, evaluation: Mapping[str, Any]) -> Table:
+    """Tabulate every parameter of the run, with a row for each section."""
+
     def flat(tree: Mapping[str, Any], path: str) -> Iterator[list[str]]:
-        leaves = {key: own for key, own in tree.items() if not (isinstance(own, dict) and own)}
+        leaves = {
+            key: value for key, value in tree.items() if not (isinstance(value, dict) and value)
+        }
         if leaves:
-            yield [path or "run", "; ".join(f"{key}: {_plain(own)}" for key, own in leaves.items())]
-        for key, own in tree.items():
+            yield [
+                path or "run",
+                "; ".join(f"{key}: {_plain(value)}" for key, value in leaves.items()),
+            ]
+        for key, value in tree.items():
             if key not in leaves:
-                yield from flat(own, key if path in ("", results.study) else f"{path}.{key}")
+                yield from flat(value, key if path in ("", results.study) else f"{path}.{key}")
 
     rows = list(flat(results.record["parameters"] | {"evaluation": evaluation}, ""))
     return Table("parameters", "Every parameter of the run.", ["Section", "Values"], rows, [0, 1])

@@ -1,4 +1,7 @@
-"""A table as CSV, booktabs LaTeX, Markdown, or data for Typst. Text stays text in each."""
+"""Writing a table as CSV, booktabs LaTeX, Markdown, or data for Typst.
+
+Text is escaped, so that none of it is read as markup or as a formula.
+"""
 
 import csv
 import io
@@ -31,7 +34,7 @@ LATEX = {
 
 
 def lines(entry: Entry) -> list[str]:
-    """What a cell shows: its text, and then its small print."""
+    """Return the lines of a cell: its text, and then any interval and published figure."""
     if isinstance(entry, str):
         return [entry]
     published = [] if entry.published is None else [f"published {entry.published:.3f}"]
@@ -41,6 +44,7 @@ def lines(entry: Entry) -> list[str]:
 
 
 def numeric_columns(table: Table) -> list[bool]:
+    """Return whether each column holds anything but text."""
     return [
         any(not isinstance(row[n], str) for row in table.rows) for n in range(len(table.header))
     ]
@@ -54,7 +58,7 @@ def _field(entry: Entry, part: str) -> str | float:
 
 
 def as_csv(table: Table) -> str:
-    """Intervals and published figures get columns of their own."""
+    """Return a table as CSV, with separate columns for intervals and published figures."""
     columns = [
         (number, part, name if part == "value" else f"{name} {part}")
         for number, name in enumerate(table.header)
@@ -75,7 +79,7 @@ def _latex(text: str) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """A `table` environment that needs only the booktabs package."""
+    """Return a LaTeX `table` environment that needs only the booktabs package."""
 
     def cell(entry: Entry) -> str:
         first, *small = map(_latex, lines(entry))
@@ -103,6 +107,8 @@ def as_latex(table: Table) -> str:
 
 
 def as_markdown(table: Table) -> str:
+    """Return a table as Markdown, without its caption."""
+
     def cell(entry: Entry) -> str:
         return re.sub(
             r"([\\`*<>|\[\]]|(?<!\w)_)", r"\\\1", " ".join(lines(entry)).replace("\n", " ")
@@ -113,7 +119,10 @@ def as_markdown(table: Table) -> str:
 
 
 def as_data(table: Table) -> dict[str, Any]:
-    """A row `continues` the one above it if their first cells are the same."""
+    """Return a table as the data that `layout.typ` reads.
+
+    `continues` says whether each row has the same first cell as the row above it.
+    """
     return {
         "caption": table.caption,
         "header": list(table.header),

@@ -1,4 +1,7 @@
-"""One Typst source to PDF and to self-contained HTML. All data travels as JSON, never as source."""
+"""Compiling a Typst source to PDF and to self-contained HTML.
+
+Data is passed as JSON, so that no text is ever read as Typst source.
+"""
 
 import json
 from collections.abc import Mapping
@@ -17,7 +20,10 @@ REFERENCES = Path(__file__).parent / "references.yaml"
 
 
 def typeset(source: Path, data: Mapping[str, Any], pdf: Path, html: Path) -> None:
-    """Any warning fails: in HTML, one may mean that content was dropped."""
+    """Compile `source` with `data` to `pdf` and `html`.
+
+    Any warning is an error, because in HTML it may mean that content was dropped.
+    """
     compiler = typst.Compiler(
         source, root=LAYOUT.parent, ignore_system_fonts=True, sys_inputs={"data": json.dumps(data)}
     )
@@ -28,7 +34,9 @@ def typeset(source: Path, data: Mapping[str, Any], pdf: Path, html: Path) -> Non
         except typst.TypstError as error:
             raise ThreadlabError(f"Cannot typeset {source.name}: {error.diagnostic}") from error
         messages = [
-            own.message for own in warnings if "under active development" not in own.message
+            warning.message
+            for warning in warnings
+            if "under active development" not in warning.message
         ]
         if messages:
             raise ThreadlabError(f"Typesetting {path.name} gave warnings: {'; '.join(messages)}")

@@ -82,14 +82,15 @@ def _study_columns(results: Results) -> list[tuple[str, str]]:
 
 
 def statistics(results: Results) -> Table:
+    """Tabulate the size and the labels of each data set."""
     rows: list[list[Entry]] = [
         [
-            own["dataset"],
-            *(count(own[key]) for key in ("pairs", "groups", *CLASSES, "words")),
-            "no threads" if pd.isna(own["rule_none"]) else Number(own["rule_none"]),
-            count(own["shared"]),
+            row["dataset"],
+            *(count(row[key]) for key in ("pairs", "groups", *CLASSES, "words")),
+            "no threads" if pd.isna(row["rule_none"]) else Number(row["rule_none"]),
+            count(row["shared"]),
         ]
-        for own in results.table("statistics").to_dict("records")
+        for row in results.table("statistics").to_dict("records")
     ]
     return Table(
         "statistics",
@@ -102,6 +103,7 @@ def statistics(results: Results) -> Table:
 
 
 def deviations(results: Results) -> Table:
+    """Tabulate where this replication departs from the study."""
     abcd = (
         "The full corpus, and the CreateDebate debates of IAC v2" if _with_abcd(results) else None
     )
@@ -161,6 +163,7 @@ def deviations(results: Results) -> Table:
 
 
 def main(results: Results) -> Table:
+    """Tabulate every model on the study's pairs of corpora, beside the published figures."""
     columns = _study_columns(results)
     return Table(
         "main",
@@ -175,6 +178,7 @@ def main(results: Results) -> Table:
 
 
 def comparison(results: Results) -> Chart:
+    """Draw every model's macro F1 within each corpus."""
     models = results.models("main")
     corpora = _three_way(results)
     panels = {c: {"ours": [_cell(results, "main", c, c, m) for m in models]} for c in corpora}
@@ -203,28 +207,31 @@ def _unpublished(cell: Entry) -> Entry:
 
 
 def three_way(results: Results) -> Table:
+    """Tabulate every model for each training and test corpus that has all three labels."""
     return _grid(results, "main", "three-way", "The whole three-way grid: mean F1 by test corpus.")
 
 
 def two_way(results: Results) -> Table:
+    """Tabulate every model for each training and test corpus, without the *none* pairs."""
     caption = "Agree against disagree, trained and tested without the none pairs: mean F1."
     return _grid(results, "two_way", "two-way", caption)
 
 
 def learning_curves(results: Results) -> Chart:
+    """Draw macro F1 against the number of training pairs."""
     panels: dict[str, dict[str, list[tuple[float, Entry]]]] = {}
     sizes = results.table("sizes").groupby(["train", "test", "model"], as_index=False)[["pairs"]]
-    for own in sizes.mean().sort_values("pairs").to_dict("records"):
-        score = results.score("curve", (own["train"], own["test"]), own["model"], "macro_f1")
-        series = panels.setdefault(f"tested on {own['test']}", {})
-        series.setdefault(f"trained on {own['train']}", []).append((own["pairs"], score))
+    for row in sizes.mean().sort_values("pairs").to_dict("records"):
+        score = results.score("curve", (row["train"], row["test"]), row["model"], "macro_f1")
+        series = panels.setdefault(f"tested on {row['test']}", {})
+        series.setdefault(f"trained on {row['train']}", []).append((row["pairs"], score))
     caption = "Learning curves, with intervals. On awtp the models go without thread structure."
     return Chart("curves", caption, charts.curves(panels, "training pairs", "mean F1", log=True))
 
 
 def _within(results: Results) -> list[tuple[str, str]]:
-    own = _three_way(results)
-    return [*((name, name) for name in own), ("iac", "awtp")]
+    datasets = _three_way(results)
+    return [*((name, name) for name in datasets), ("iac", "awtp")]
 
 
 def _title(train: str, test: str) -> str:
@@ -232,6 +239,7 @@ def _title(train: str, test: str) -> str:
 
 
 def per_class(results: Results) -> Table:
+    """Tabulate the precision, recall and F1 of the model `best` for each class."""
     metrics = ("precision", "recall", "f1")
     rows = [
         [
@@ -247,30 +255,33 @@ def per_class(results: Results) -> Table:
 
 
 def confusion(results: Results) -> Chart:
+    """Draw the confusion matrices of the model `best`."""
     where = [("experiment", "==", "main"), ("model", "==", "best")]
     rows = pd.read_parquet(results.predictions, filters=where).groupby(["train", "test"])
     panels = {
-        _title(*corpus): pd.crosstab(own["label"], own["prediction"])
+        _title(*corpus): pd.crosstab(tested["label"], tested["prediction"])
         .reindex(index=CLASSES, columns=CLASSES, fill_value=0)
         .to_numpy()
         for corpus in _within(results)
-        for own in [rows.get_group(corpus)]
+        for tested in [rows.get_group(corpus)]
     }
     caption = "Confusion matrices of best: each row's shares, and the number of pairs."
     return Chart("confusion", caption, charts.confusions(panels, CLASSES))
 
 
 def selection(results: Results) -> Table:
+    """Tabulate how many folds kept each feature group for the model `best`."""
     chosen = results.table("selected").query("train == test")
     rows: list[list[Entry]] = [
-        [str(corpus), *(count((own["group"] == group).sum()) for group in GROUP_NAMES)]
-        for corpus, own in chosen.groupby("test", sort=False)
+        [str(corpus), *(count((kept["group"] == group).sum()) for group in GROUP_NAMES)]
+        for corpus, kept in chosen.groupby("test", sort=False)
     ]
     caption = "The number of folds in which development data kept each group for best."
     return Table("selection", caption, ["Corpus", *GROUP_NAMES], rows)
 
 
 def sensitivity(results: Results) -> Table:
+    """Tabulate the scores on IAC under three definitions of *none*."""
     labellings = {
         "main": "Crowd labels",
         "none_added": "With unrated none",
@@ -278,7 +289,10 @@ def sensitivity(results: Results) -> Table:
     }
     rows = [
         [model, _cell(results, "main", "iac", "iac", model)]
-        + [results.score(own, "iac", model, "macro_f1") for own in list(labellings)[1:]]
+        + [
+            results.score(experiment, "iac", model, "macro_f1")
+            for experiment in list(labellings)[1:]
+        ]
         for model in results.models("none_added")
     ]
     caption = "Mean F1 on IAC's post pairs under three labellings of none."
@@ -286,6 +300,7 @@ def sensitivity(results: Results) -> Table:
 
 
 def label_noise(results: Results) -> Table:
+    """Tabulate the side rule's labels against what the posters said that they meant."""
     rows = pd.read_parquet(results.predictions, filters=[("experiment", "==", "label_noise")])
     meant = {"supported": "agree", "disputed": "disagree", "clarified": "none"}
     return Table(
@@ -297,8 +312,8 @@ def label_noise(results: Results) -> Table:
             [
                 intent,
                 *(
-                    count(((rows["label"] == label) & (rows["prediction"] == own)).sum())
-                    for own in CLASSES
+                    count(((rows["label"] == label) & (rows["prediction"] == predicted)).sum())
+                    for predicted in CLASSES
                 ),
                 results.score("label_noise", "createdebate", "side_rule", f"recall_{label}"),
             ]
@@ -308,10 +323,12 @@ def label_noise(results: Results) -> Table:
 
 
 def heaviest(results: Results) -> Table:
-    def named(own: pd.DataFrame) -> str:
-        features = own["feature"].str.replace(r"^lexical/|count/|shared/", "", regex=True)
+    """Tabulate the features with the highest weights for each class."""
+
+    def named(weights: pd.DataFrame) -> str:
+        features = weights["feature"].str.replace(r"^lexical/|count/|shared/", "", regex=True)
         return "; ".join(
-            f"{name} ({w:.2f})" for name, w in zip(features, own["weight"], strict=True)
+            f"{name} ({w:.2f})" for name, w in zip(features, weights["weight"], strict=True)
         )
 
     groups = results.table("weights").groupby(["dataset", "label"], sort=False)
@@ -320,16 +337,17 @@ def heaviest(results: Results) -> Table:
         "The heaviest features of each class, in a model of all the groups and all the pairs. User "
         "names and words outside the dictionary are filtered out.",
         ["Corpus", "Class", "Features and weights"],
-        [[str(dataset), str(label), named(own)] for (dataset, label), own in groups],
+        [[str(dataset), str(label), named(weights)] for (dataset, label), weights in groups],
         [0, 0, 1],
     )
 
 
 def mistakes(results: Results) -> Table:
+    """Tabulate the most confident mistakes of `best`, with their text if the results have it."""
     found, header = results.table("mistakes"), ["Corpus", "Pair", "Label", "Predicted", "Score"]
     rows: list[list[Entry]] = [
-        [own["test"], own["item"], own["label"], own["prediction"], Number(own["score"], digits=2)]
-        for own in found.to_dict("records")
+        [row["test"], row["item"], row["label"], row["prediction"], Number(row["score"], digits=2)]
+        for row in found.to_dict("records")
     ]
     caption = "The surest mistake of best of each kind."
     if results.texts is None:
@@ -344,12 +362,13 @@ def mistakes(results: Results) -> Table:
 
 
 def facts(results: Results) -> dict[str, str]:
+    """Return the values that the paper's prose quotes, by name."""
     published = PUBLISHED["structure"][STUDY_COLUMNS.index(("iac", "iac"))]
     near = [
         name
         for name, experiment in (("first", "none_added"), ("second", "none_by_rule"))
-        if isinstance(own := results.score(experiment, "iac", "structure", "macro_f1"), Number)
-        and (own.high or 0) >= published
+        if isinstance(score := results.score(experiment, "iac", "structure", "macro_f1"), Number)
+        and (score.high or 0) >= published
     ]
     reach = {
         0: "Neither labelling lifts",

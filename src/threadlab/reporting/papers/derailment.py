@@ -52,16 +52,17 @@ def _ran(results: Results, experiment: str, test: str) -> list[str]:
 
 
 def statistics(results: Results) -> Table:
+    """Tabulate the size of each part of each data set."""
     rows: list[list[Entry]] = [
         [
-            own["test"],
-            own["part"],
-            *(count(own[key]) for key in ("conversations", "groups")),
-            "unlabelled" if pd.isna(own["derailing"]) else Number(own["derailing"]),
-            Number(own["comments"], digits=1),
-            count(own["words"]),
+            row["test"],
+            row["part"],
+            *(count(row[key]) for key in ("conversations", "groups")),
+            "unlabelled" if pd.isna(row["derailing"]) else Number(row["derailing"]),
+            Number(row["comments"], digits=1),
+            count(row["words"]),
         ]
-        for own in results.table("statistics").to_dict("records")
+        for row in results.table("statistics").to_dict("records")
     ]
     caption = (
         "The conversations, with their mean numbers of comments and words. Titles are not comments."
@@ -71,14 +72,15 @@ def statistics(results: Results) -> Table:
 
 
 def _encoder(settings: dict[str, Any]) -> str:
-    own, trained = settings["encoder"], settings["trainable_layers"]
-    part = f"The lowest {own['layers']} layers of " if own["layers"] else ""
+    encoder, trained = settings["encoder"], settings["trainable_layers"]
+    part = f"The lowest {encoder['layers']} layers of " if encoder["layers"] else ""
     state = f"with {trained} layers trained" if trained else "frozen"
-    return f"{part}{own['name']}, {state}, over {own['max_tokens']} tokens"
+    return f"{part}{encoder['name']}, {state}, over {encoder['max_tokens']} tokens"
 
 
 def deviations(results: Results) -> Table:
-    own, corpora = results.parameters, ", ".join(_tests(results))
+    """Tabulate where this replication departs from the study."""
+    parameters, corpora = results.parameters, ", ".join(_tests(results))
     official = all(DATASETS[test].pretrains for test in _tests(results))
     return standard_tables.deviations(
         (
@@ -88,7 +90,11 @@ def deviations(results: Results) -> Table:
             if official
             else "The official corpora are not pinned; a user can switch them on",
         ),
-        ("RoBERTa-base, fine-tuned", _encoder(own["hierarchical"]), "The run's compute budget"),
+        (
+            "RoBERTa-base, fine-tuned",
+            _encoder(parameters["hierarchical"]),
+            "The run's compute budget",
+        ),
         (
             "Its losses and hyperparameters",
             "Ours, as this paper states them",
@@ -108,7 +114,7 @@ def deviations(results: Results) -> Table:
         ),
         (
             "A fine-tuned encoder over the joined context",
-            _encoder(own["concatenation"]),
+            _encoder(parameters["concatenation"]),
             "Every prefix is a text of its own, which is costly",
         ),
         (
@@ -120,6 +126,7 @@ def deviations(results: Results) -> Table:
 
 
 def main(results: Results) -> Table:
+    """Tabulate every model's accuracy on each data set."""
     tests = _tests(results)
     return Table(
         "main",
@@ -134,6 +141,7 @@ def main(results: Results) -> Table:
 
 
 def comparison(results: Results) -> Chart:
+    """Draw every model's accuracy and AUROC on each data set."""
     models = results.models("main")
     panels = {
         test: {
@@ -147,6 +155,7 @@ def comparison(results: Results) -> Chart:
 
 
 def metrics(results: Results) -> Table:
+    """Tabulate the metrics other than accuracy."""
     names = {
         "precision": "Precision",
         "recall": "Recall",
@@ -164,6 +173,7 @@ def metrics(results: Results) -> Table:
 
 
 def whole_context(results: Results) -> Table:
+    """Tabulate the AUROC of the score after the last comment."""
     tests = _tests(results)
     rows = [
         [model, *(_score(results, "whole_context", test, model, "auroc") for test in tests)]
@@ -176,6 +186,7 @@ def whole_context(results: Results) -> Table:
 
 
 def leaderboard(results: Results) -> Table:
+    """Tabulate the figures that ConvoKit publishes for the official test splits."""
     return Table(
         "leaderboard",
         "Published on ConvoKit's leaderboard for the official test splits, and so not comparable "
@@ -189,12 +200,13 @@ def leaderboard(results: Results) -> Table:
 
 
 def subsets(results: Results) -> Table:
+    """Tabulate accuracy without the conversations that are only a title, or mention a delta."""
     columns = {
         "wiki_thinned, with a comment": ("with_comments", "wiki_thinned"),
         "cmv_ad_hominem, no delta mentioned": ("no_delta", "cmv_ad_hominem"),
     }
     rows = [
-        [model, *(_score(results, *own, model, "accuracy") for own in columns.values())]
+        [model, *(_score(results, *subset, model, "accuracy") for subset in columns.values())]
         for model in [*results.models("main"), "improved"]
         if model != "hierarchical_full_tuned"
     ]
@@ -203,6 +215,7 @@ def subsets(results: Results) -> Table:
 
 
 def prefix_training(results: Results) -> Table:
+    """Tabulate the hierarchical model as prefixes, distance and pretraining are added in turn."""
     steps = {
         "Whole contexts": ("main", "hierarchical_base"),
         "Prefixes (α = 0)": ("alpha", "alpha_0"),
@@ -219,6 +232,7 @@ def prefix_training(results: Results) -> Table:
 
 
 def alpha(results: Results) -> Chart:
+    """Draw the multi-task model's scores against the weight of the distance loss."""
     sweep = results.parameters["sweep"]
     panels = {
         test: {
@@ -236,6 +250,7 @@ def alpha(results: Results) -> Chart:
 
 
 def comments_seen(results: Results) -> Chart:
+    """Draw AUROC against the number of comments seen."""
     names = results.scores["experiment"].str.extract(r"^seen_(\d+)$")[0].dropna()
     seen = sorted(set(map(int, names)))
     panels = {
@@ -253,6 +268,7 @@ def comments_seen(results: Results) -> Chart:
 
 
 def early_warning(results: Results) -> Table:
+    """Tabulate how early the correct alarms come, and how often alarms are taken back."""
     columns = {
         "comments_seen": ("Seen", 2),
         "comments_left": ("Left", 2),
@@ -262,8 +278,8 @@ def early_warning(results: Results) -> Table:
     }
 
     def cell(test: str, model: str, metric: str) -> Entry:
-        own = _score(results, "main", test, model, metric, columns[metric][1])
-        return own if isinstance(own, Number) else "no correct alarm"
+        score = _score(results, "main", test, model, metric, columns[metric][1])
+        return score if isinstance(score, Number) else "no correct alarm"
 
     return Table(
         "warnings",
@@ -282,10 +298,11 @@ def early_warning(results: Results) -> Table:
 
 
 def truncation(results: Results) -> Table:
-    own = results.parameters
+    """Tabulate the multi-task model with comments cut at two lengths."""
+    parameters = results.parameters
     limits = {
-        "main": own["hierarchical"]["encoder"]["max_tokens"],
-        "truncation": own["truncation"]["max_tokens"],
+        "main": parameters["hierarchical"]["encoder"]["max_tokens"],
+        "truncation": parameters["truncation"]["max_tokens"],
     }
     rows = [
         [
@@ -293,7 +310,7 @@ def truncation(results: Results) -> Table:
             count(limit),
             *(_score(results, e, test, "hierarchical_multi", m) for m in ("accuracy", "auroc")),
         ]
-        for test in [test for test in _tests(results) if test in own["truncation"]["tests"]]
+        for test in [test for test in _tests(results) if test in parameters["truncation"]["tests"]]
         or _tests(results)[:1]
         for e, limit in limits.items()
     ]
@@ -302,6 +319,7 @@ def truncation(results: Results) -> Table:
 
 
 def pretraining(results: Results) -> Table:
+    """Tabulate how often the pretrained model finds an utterance's parent."""
     sources = results.scores.loc[results.scores["experiment"] == "pretraining", "test"].unique()
     models = ("structure", "previous_comment")
     rows = [
@@ -318,12 +336,18 @@ def pretraining(results: Results) -> Table:
 
 
 def facts(results: Results) -> dict[str, str]:
+    """Return the values that the paper's prose quotes, by name."""
+
     def accuracies(model: str) -> str:
         scores = {
             test: _score(results, "main", test, model, "accuracy") for test in _tests(results)
         }
         return listing(
-            [f"{own.text} on {test}" for test, own in scores.items() if isinstance(own, Number)]
+            [
+                f"{score.text} on {test}"
+                for test, score in scores.items()
+                if isinstance(score, Number)
+            ]
         )
 
     scores = {"full": accuracies("hierarchical_full"), "words": accuracies("bag_of_words")}

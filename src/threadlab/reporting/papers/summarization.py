@@ -47,7 +47,7 @@ def _cell(results: Results, experiment: str, corpus: str, model: str, metric: st
 def _by_corpus(
     results: Results, experiment: str, name: str, caption: str, metrics: dict[str, str]
 ) -> Table:
-    """The pinned corpora in full; a user's topics with the first metric alone."""
+    """Tabulate all `metrics` on the catalogue's corpora, and the first alone on a user's topics."""
     columns = [(dataset.name, metric) for dataset in results.datasets() for metric in metrics]
     columns += [(topic, next(iter(metrics))) for topic in results.parameters["topics"]]
     return Table(
@@ -65,10 +65,11 @@ def _by_corpus(
 
 
 def statistics(results: Results) -> Table:
+    """Tabulate the size of each corpus."""
     keys = ["conversations", "groups", "sentences", "important", "quoted"]
     rows: list[list[Entry]] = [
-        [own["test"], *(count(own[key]) for key in keys), Number(own["words"], digits=1)]
-        for own in results.table("statistics").to_dict("records")
+        [row["test"], *(count(row[key]) for key in keys), Number(row["words"], digits=1)]
+        for row in results.table("statistics").to_dict("records")
     ]
     header = ["Corpus", *map(str.capitalize, keys), "Words a sentence"]
     return Table("statistics", f"The corpora. {LABELLING}", header, rows)
@@ -77,16 +78,17 @@ def statistics(results: Results) -> Table:
 def _bars(results: Results) -> Figure:
     by_corpus = results.table("weights").groupby("test")
     figure, axes = charts.grid([str(corpus) for corpus, _ in by_corpus], 1.8)
-    for own, (_, rows) in zip(axes, by_corpus, strict=True):
-        own.bar_label(
-            own.bar(rows["weight"], rows["units"], color=charts.INK[0], width=0.6), size=7
+    for panel, (_, rows) in zip(axes, by_corpus, strict=True):
+        panel.bar_label(
+            panel.bar(rows["weight"], rows["units"], color=charts.INK[0], width=0.6), size=7
         )
-        own.set(xticks=rows["weight"], xlabel="weight", ylabel="units")
-        own.margins(y=0.15)
+        panel.set(xticks=rows["weight"], xlabel="weight", ylabel="units")
+        panel.margins(y=0.15)
     return figure
 
 
 def weights(results: Results) -> Chart:
+    """Draw the number of content units of each weight."""
     caption = (
         "Content units by weight, the number of human summaries that hold them. In bc3 a unit is "
         "an extracted sentence."
@@ -95,6 +97,7 @@ def weights(results: Results) -> Chart:
 
 
 def deviations(results: Results) -> Table:
+    """Tabulate where this replication departs from the study."""
     vectors, topics = results.parameters["vectors"], ", ".join(results.parameters["topics"])
     sources = (
         f"{kind} {'from a file' if vectors[kind] else 'fitted on forum text'}"
@@ -141,6 +144,7 @@ def deviations(results: Results) -> Table:
 
 
 def main(results: Results) -> Table:
+    """Tabulate every model under the study's protocol."""
     caption = (
         "The study's protocol: classifiers are thresholded, while the rankers, random, lead and "
         "longest are cut at the gold length. The published figure rests on other labels, and is "
@@ -150,12 +154,14 @@ def main(results: Results) -> Table:
 
 
 def gold_length(results: Results) -> Table:
+    """Tabulate every model when it is cut at the gold length."""
     return _by_corpus(
         results, "gold_length", "gold-length", "Every model cut at the gold length.", METRICS
     )
 
 
 def comparison(results: Results) -> Chart:
+    """Draw every model's weighted F1 under both protocols."""
     models = results.models("main")
     protocols = {"main": "the study's protocol", "gold_length": "at the gold length"}
     panels = {
@@ -170,6 +176,7 @@ def comparison(results: Results) -> Chart:
 
 
 def unquoted(results: Results) -> Table:
+    """Tabulate the scores on `bc3` without its quoted sentences."""
     rows = [
         [model, *(results.score("unquoted", "bc3", model, metric) for metric in METRICS)]
         for model in results.models("unquoted")
@@ -180,6 +187,7 @@ def unquoted(results: Results) -> Table:
 
 
 def ablation(results: Results) -> Table:
+    """Tabulate the SVM with each feature group alone, added and removed."""
     groups = results.parameters["features"]
     order = ["all", "sentence_only", "vectors"]
     order += [f"{how}_{group}" for how in ("alone", "added", "removed") for group in groups]
@@ -198,9 +206,10 @@ def ablation(results: Results) -> Table:
 
 
 def categories(results: Results) -> Table:
+    """Tabulate the word categories that most mark a sentence as important or unimportant."""
     rows = []
-    for corpus, own in results.table("categories").groupby("corpus", sort=False):
-        ranked = own.sort_values("weight", ascending=False, kind="stable")["category"]
+    for corpus, weights in results.table("categories").groupby("corpus", sort=False):
+        ranked = weights.sort_values("weight", ascending=False, kind="stable")["category"]
         ends: Sequence[Sequence[str]] = [list(ranked), list(ranked[::-1])]
         rows.append([str(corpus), *(", ".join(end[:CATEGORIES_SHOWN]) for end in ends)])
     caption = f"The heaviest categories of an SVM on categories alone. {LABELLING}"
@@ -208,6 +217,7 @@ def categories(results: Results) -> Table:
 
 
 def transfer(results: Results) -> Table:
+    """Tabulate the SVMs that are trained on one corpus and tested on another."""
     within = {
         "svm_features": "all",
         "svm_embeddings": "vectors",
@@ -243,6 +253,7 @@ def transfer(results: Results) -> Table:
 
 
 def extracts(results: Results) -> Table:
+    """Tabulate the pyramid and ROUGE scores of the extracts."""
     metrics = {
         "both_speakers": "both speakers",
         "pyramid": "pyramid",
@@ -258,6 +269,7 @@ def extracts(results: Results) -> Table:
 
 
 def linking(results: Results) -> Table:
+    """Tabulate how well similarity finds the sentences that people linked to their summaries."""
     rows = [
         [model, *(results.score("linking", "bc3", model, metric) for metric in ("kappa", "f1"))]
         for model in results.models("linking")
@@ -267,6 +279,7 @@ def linking(results: Results) -> Table:
 
 
 def facts(results: Results) -> dict[str, str]:
+    """Return the values that the paper's prose quotes, by name."""
     published = f"{PUBLISHED['argument_dialogues']:.2f}"
     return {"published": published} | beyond.facts(results, list(QUESTIONS))
 
