@@ -15,9 +15,11 @@ INTENTS = {"agree": "supported", "disagree": "disputed", "none": "clarified"}
 
 
 class Post(NamedTuple):
+    """A post of a made-up debate."""
+
     number: int
     parent: int
-    """Zero is the debate's prompt."""
+    """The number of the post that it answers. Zero is the debate's prompt."""
     author: int
     side: int
     tone: str
@@ -34,6 +36,7 @@ def _debate(writer: Writer) -> Iterator[Post]:
 
 
 def iac(folder: Path, writer: Writer) -> None:
+    """Write discussions, quotations and ratings to `folder`, in the layout of the IAC."""
     links, ratings = [], []
     for discussion in range(24):
         opening = writer.comment("civil")
@@ -41,12 +44,12 @@ def iac(folder: Path, writer: Writer) -> None:
         said, quotes = [opening], []
         for number in range(1, 10):
             parent, label = writer.randrange(number), writer.choice(list(RATINGS))
-            quote, own = said[parent], writer.reply(label)
-            said.append(own)
-            posts.append([number, None, writer.speaker(), f"{quote}\n{own}", {}, parent])
+            quote, response = said[parent], writer.reply(label)
+            said.append(response)
+            posts.append([number, None, writer.speaker(), f"{quote}\n{response}", {}, parent])
             quotes.append([number, [0, len(quote), {}]])
             if number % 3:
-                key, end = f"({discussion}, {number})", len(quote) + 1 + len(own)
+                key, end = f"({discussion}, {number})", len(quote) + 1 + len(response)
                 links.append((key, discussion, parent, number, 0, len(quote), len(quote), end))
                 ratings.append((key, discussion, RATINGS[label]))
         write_text(folder / f"discussions/{discussion}.json", json.dumps([posts, {}, {}]))
@@ -58,8 +61,8 @@ def iac(folder: Path, writer: Writer) -> None:
 
 
 def _sql(table: str, columns: str, rows: list[tuple[Any, ...]]) -> str:
-    def value(own: Any) -> str:
-        return "NULL" if own is None else "'" + str(own).replace("'", "\\'") + "'"
+    def value(cell: Any) -> str:
+        return "NULL" if cell is None else "'" + str(cell).replace("'", "\\'") + "'"
 
     fields = "".join(f"  `{column}` text,\n" for column in columns.split())
     tuples = [f"({','.join(map(value, row))})" for row in rows]
@@ -68,6 +71,7 @@ def _sql(table: str, columns: str, rows: list[tuple[Any, ...]]) -> str:
 
 
 def createdebate(folder: Path, writer: Writer) -> None:
+    """Write debates to `folder` as a MySQL dump, in the layout of IAC v2."""
     debates: list[tuple[Any, ...]] = []
     posts: list[tuple[Any, ...]] = []
     texts: list[tuple[Any, ...]] = []
@@ -118,10 +122,12 @@ def _pairs(path: Path, writer: Writer, label: str, relation: int, separator: str
 
 
 def abcd_pairs(folder: Path, writer: Writer) -> None:
+    """Write agreeing and disagreeing pairs to `folder`, as tab-separated files."""
     _pairs(folder / "agree_dev.csv", writer, "agree", 1, "\t")
     _pairs(folder / "disagree_dev.csv", writer, "disagree", 0, "\t")
 
 
 def awtp_pairs(folder: Path, writer: Writer) -> None:
+    """Write pairs of all three labels to `folder`, as CSV files."""
     for relation, label in enumerate(["disagree", "none", "agree"]):
         _pairs(folder / f"{label}_test.csv", writer, label, relation, ",")

@@ -14,6 +14,7 @@ SPLITS = ["train", "train", "train", "val", "test"]
 
 
 def cga_wiki_thinned(folder: Path, writer: Writer) -> None:
+    """Write titled conversations to `folder`, as one CSV file with their splits."""
     rows = []
     for number in range(100):
         derails = number % 2 == 0
@@ -24,6 +25,7 @@ def cga_wiki_thinned(folder: Path, writer: Writer) -> None:
 
 
 def cga_validation(folder: Path, writer: Writer) -> None:
+    """Write the two validation splits to `folder`, as JSON lines."""
     for source in ("wiki", "cmv"):
         records = []
         for number in range(60):
@@ -37,6 +39,7 @@ def cga_validation(folder: Path, writer: Writer) -> None:
 
 
 def cmv_ad_hominem(folder: Path, writer: Writer) -> None:
+    """Write threads to `folder`, as an archive with a JSON file for each."""
     with tarfile.open(folder / "threads.tar.bz2", "w:bz2") as archive:
         for number in range(60):
             derails = number % 2 == 0
@@ -52,6 +55,7 @@ def cmv_ad_hominem(folder: Path, writer: Writer) -> None:
 
 
 def wiki_trees(folder: Path, writer: Writer) -> None:
+    """Write unlabelled threads with reply trees to `folder`, in two files that overlap."""
     conversations = [
         {
             f"{number}.{n}": {
@@ -64,12 +68,16 @@ def wiki_trees(folder: Path, writer: Writer) -> None:
         for number in range(40)
     ]
     write_text(folder / "conversations.json", json.dumps(conversations[:25]))
-    overlapping = ([json.dumps(own)] for own in conversations[20:])
+    overlapping = ([json.dumps(conversation)] for conversation in conversations[20:])
     write_table(folder / "reannotation.csv", "conversations", overlapping)
 
 
 def cga(folder: Path, writer: Writer, wikipedia: bool) -> None:
-    """A ConvoKit folder. In the Wikipedia corpus a title comes first, and the attack last."""
+    """Write a corpus in ConvoKit's layout to `folder`.
+
+    If `wikipedia`, each conversation starts with a title, and ends with the attack or a civil
+    comment.
+    """
     label = "conversation_has_personal_attack" if wikipedia else "has_removed_comment"
     utterances: list[dict[str, Any]] = []
     conversations = {}

@@ -13,7 +13,7 @@ MAX_TOKENS = 512
 
 
 def build(folder: Path) -> None:
-    """Job: the model and its tokenizer."""
+    """Job: write the model and its tokenizer to `folder`."""
     words = re.findall(r"[a-z]+", " ".join(map(" ".join, PHRASES.values())).lower())
     special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     tokens = [*special, *sorted({*words, *string.punctuation})]

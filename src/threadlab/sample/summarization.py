@@ -19,6 +19,7 @@ def _sentences(writer: Writer, count: int) -> list[tuple[str, bool]]:
 
 
 def argument_dialogues(folder: Path, writer: Writer) -> None:
+    """Write dialogues, their pyramids and their sentences' labels to `folder`."""
     dialogues, labels = [], []
     for number in range(18):
         key, text, units = f"{number // 2}_{number}", "", []
@@ -50,7 +51,9 @@ def argument_dialogues(folder: Path, writer: Writer) -> None:
                     parts[unit] += f'<contributor><part start="{len(summaries)}"/></contributor>'
                     summaries += f"{sentence}\n"
         lines = "".join(f"<line>{escape(line)}</line>" for line in summaries.splitlines())
-        scus = "".join(f'<scu uid="{uid}">{own}</scu>' for uid, own in enumerate(parts, 1))
+        scus = "".join(
+            f'<scu uid="{uid}">{contributors}</scu>' for uid, contributors in enumerate(parts, 1)
+        )
         write_text(folder / f"pyramids/{key}.pyr", f"<pyramid><text>{lines}</text>{scus}</pyramid>")
         dialogues.append({"key": key, "Dialog": text, "Summary": summaries})
     write_text(folder / "dialogues.json", json.dumps(dialogues))
@@ -59,6 +62,7 @@ def argument_dialogues(folder: Path, writer: Writer) -> None:
 
 
 def bc3(folder: Path, writer: Writer) -> None:
+    """Write e-mail threads, each with three extracts and summaries, to `folder` as XML."""
     threads = annotations = ""
     for number in range(12):
         mails, chosen = "", []
@@ -74,9 +78,9 @@ def bc3(folder: Path, writer: Writer) -> None:
         threads += f"<thread><listno>list-{number}</listno>{mails}</thread>"
         annotations += f"<thread><listno>list-{number}</listno>"
         for _ in range(3):
-            own = writer.sample(chosen, len(chosen) - 1)
-            summary = "".join(f'<sent link="{key}">{escape(text)}</sent>' for key, text in own)
-            extract = "".join(f'<sent id="{key}"/>' for key, _ in own)
+            picked = writer.sample(chosen, len(chosen) - 1)
+            summary = "".join(f'<sent link="{key}">{escape(text)}</sent>' for key, text in picked)
+            extract = "".join(f'<sent id="{key}"/>' for key, _ in picked)
             annotations += f"<annotation><summary>{summary}</summary>"
             annotations += f"<sentences>{extract}</sentences></annotation>"
         annotations += "</thread>"
@@ -85,6 +89,7 @@ def bc3(folder: Path, writer: Writer) -> None:
 
 
 def nps_chat(folder: Path, writer: Writer) -> None:
+    """Write chat logs with dialogue acts to `folder`, as a zip of XML files."""
     acts = {"claim": "Statement", "agree": "Accept", "disagree": "Reject", "none": "whQuestion"}
     with zipfile.ZipFile(folder / "nps_chat.zip", "w") as archive:
         for log in range(6):
