@@ -1,40 +1,96 @@
-"""Telling a comment's own words from those that it quotes."""
+"""The one step from a raw comment to its author's own words and the words that it quotes.
+
+The corpora's readers and the applying commands both call it. docs/text.md describes the rules.
+"""
 
 import re
+from typing import NamedTuple
 
 import pandas as pd
 
-QUOTATION = re.compile(
-    r"^[ \t]*(?:>|&gt;)(?![:._<=!]|>?\d)(?P<line>.*)"  # Not >_<, >50% or a >!spoiler!<.
-    r"|\[quote\b[^\]\[]*\](?P<forum>(?:(?!\[/?quote\b)[\s\S])*+)\[/quote\]"
-    r"|<blockquote\b[^<>]*>(?P<web>(?:(?!</?blockquote\b)[\s\S])*+)</blockquote>",
-    re.MULTILINE | re.IGNORECASE,
-)
-NESTING = 5
+from threadlab.text.markup import tags
+from threadlab.text.markup.bbcode import from_bbcode
+from threadlab.text.markup.code import without_code
+from threadlab.text.markup.literals import reveal
+from threadlab.text.markup.mail import from_mail
+from threadlab.text.markup.markdown import has_markdown, to_html
+from threadlab.text.markup.paragraphs import read_html
+from threadlab.text.markup.wikitext import from_wikitext
+from threadlab.text.wrapping import unwrap
+
 QUOTE_CHARACTERS = 2000  # No model reads more of a quote, and one long post may have many replies.
-DELETED = re.compile(r"\[(?:deleted|removed)(?: by [\w ]+)?\]", re.IGNORECASE)
+INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ufdd0-\ufdef]")
+GONE = r"(?:deleted|removed|withdrawn|hidden)"
+POST = r"(?:comment|message|post|reply)"
+REMOVAL_NOTICE = re.compile(
+    rf"\[ ?(?:{POST} )?(?:{GONE}(?: (?:by|for|due to) [^\]]+)?|dead|flagged|unavailable) ?\]"
+    rf"|\({POST} {GONE} by [^)]+\)"
+    rf"|(?:this {POST} (?:was|has been)|{POST}) {GONE}"
+    r"(?: by (?:the |a |its )?(?:blog )?(?:author|user|moderator|admin|administrator|reddit))?\.?",
+    re.IGNORECASE,
+)
 
 
-def split_quotations(text: str) -> tuple[str, str]:
-    """The comment's own text, and what it quotes. A deleted comment has neither."""
-    quoted = []
+class Parts(NamedTuple):
+    """A comment as plain text. Each paragraph, list item or line of chat is on one line."""
 
-    def lift(found: re.Match[str]) -> str:
-        quoted.append(found["line"] or found["forum"] or found["web"] or "")
-        return "\n"
+    authored: str
+    """The words of the comment's author."""
+    quoted: str
+    """The words that the comment quotes from others."""
 
-    for _ in range(NESTING):
-        text, lifted = QUOTATION.subn(lift, text)
-        if not lifted:
-            break
-    return "" if DELETED.fullmatch(text.strip()) else text.strip(), " ".join(quoted).strip()
+
+def split_quotations(comment: str) -> Parts:
+    """Read a raw comment in Markdown, HTML, BBCode, wikitext, e-mail or plain text.
+
+    Markup, code blocks, mail headers and signatures are in neither part, and a removal notice
+    gives two empty parts. `tokens.sentences` cuts either part into sentences.
+    """
+    text = _visible(comment.replace("\r\n", "\n").replace("\r", "\n"))
+    text = without_code(tags.unescaped(text))
+    text = from_mail(tags.vetted(from_wikitext(from_bbcode(text))))
+    parts = read_html(to_html(text)) if has_markdown(text) else (text, "")
+    authored, quoted = (part and unwrap(_visible(reveal(part))) for part in parts)
+    return Parts("" if REMOVAL_NOTICE.fullmatch(authored) else authored, quoted)
+
+
+def _visible(text: str) -> str:
+    return text if text.isascii() else INVISIBLE.sub("", text)
+
+
+def authored_text(comment: str) -> str:
+    """Return the words that the author of a raw comment wrote, as plain text."""
+    return split_quotations(comment).authored
+
+
+def excerpt_text(excerpt: str) -> str:
+    """Return the plain text of a passage that a corpus has labelled as it stands.
+
+    That is its `authored` part. A passage without one, such as a quotation, keeps its words.
+    """
+    parts = split_quotations(excerpt)
+    return parts.authored or parts.quoted or excerpt
+
+
+def flattened_text(comment: str) -> str:
+    """Return the author's words in a comment whose line ends a corpus has removed.
+
+    Nothing shows where a `>` quotation ends in such a comment, so its words are kept.
+    """
+    return on_one_line(authored_text(on_one_line(comment).lstrip("> ")))
+
+
+def on_one_line(text: str) -> str:
+    """Return `text` without line ends, which is how every forecaster reads a comment."""
+    return " ".join(text.split())
 
 
 def with_parts(comments: pd.DataFrame) -> pd.DataFrame:
-    """Adds each comment's `authored` words, what is `quoted` in it, and the `quote` that it answers.
+    """Return `comments`, which has the columns `text` and `parent`, with three more columns.
 
-    That is what it quotes, or else its parent's own words.
+    `authored` and `quoted` are the comment's `Parts`. `quote` is what the comment answers: the
+    words that it quotes, or else its parent's `authored` words.
     """
-    parts = pd.DataFrame(map(split_quotations, comments["text"]), comments.index, ["authored", "quoted"])
+    parts = pd.DataFrame(map(split_quotations, comments["text"]), comments.index, Parts._fields)
     parents = comments["parent"].map(parts["authored"].str[:QUOTE_CHARACTERS].to_dict()).fillna("")
     return comments.join(parts).assign(quote=parts["quoted"].where(parts["quoted"] != "", parents))
