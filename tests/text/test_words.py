@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
@@ -7,26 +9,29 @@ from threadlab.text.glove import cooccurrences, fit_glove
 from threadlab.text.latent import LatentSpace
 from threadlab.text.lexicon import load_lexicon, read_dic
 from threadlab.text.phrases import phrases
-from threadlab.text.tokens import sentences, words
+from threadlab.text.tokens import LINK, sentences, words
 from threadlab.text.word_vectors import read_vectors
 
+CASES = Path(__file__).parent / "cases"
 DIC = "%\n1\tjoy\n02\thedge (Hedges)\n\t3\tverb\n%\n"
 DIC += "happ*\t1\nhappen*\t3\nhappy\t1\t2\nkind of\t2\nlike\t(02 3)1/3\n"
 
 
 def test_sentences_and_words():
-    assert sentences('Dr. Elm came. Why?! "No." e.g. this\nEnd') == [
+    assert sentences('Dr. Elm came. Why?! "No." Take e.g. this\nEnd') == [
         "Dr. Elm came.",
         "Why?!",
         '"No."',
-        "e.g. this",
+        "Take e.g. this",
         "End",
     ]
     assert words("That ' s it, DON’T go_on") == ["that's", "it", "don't", "go", "on"]
 
 
 def test_a_negator_turns_its_phrase_round():
-    found = [(" ".join(own.words), own.polarity) for own in phrases("The bridge is not good.")]
+    found = [
+        (" ".join(chunk.words), chunk.polarity) for chunk in phrases("The bridge is not good.")
+    ]
     assert found == [("the bridge", 0), ("is not good", -1)]
 
 
@@ -49,6 +54,54 @@ def test_a_bad_dic_file_names_the_cause(tmp_path, content, message):
     (tmp_path / "own.dic").write_text(content)
     with pytest.raises(ThreadlabError, match=message):
         read_dic(tmp_path / "own.dic")
+
+
+def test_category_names_may_have_spaces():
+    counts = load_lexicon(CASES / "names-with-spaces.dic").count("Glad, warm, warm and angry")
+    assert counts == {"positive emotion": 1, "positive feeling": 2, "negative emotion": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("Fine :) really:):(", {"posemo": 2, "negemo": 1}),
+        ("I enjoy it", {"verb": 1}),
+        ("They enjoy it", {}),
+        ("Open-minded, half-baked, b/c", {"posemo": 1, "negemo": 1, "verb": 1}),
+        ("open minded, half, b c, ab/c", {}),
+    ],
+)
+def test_entries_with_symbols(text, counts):
+    assert load_lexicon(CASES / "symbols.dic").count(text) == counts
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("(: <3 :D", {"mood (good)": 3}),
+        ("see https://example.org, note:do :/", {"mood (bad)": 1}),
+        ("catch 22, 24/7", {"mood (bad)": 2}),
+        ("we like", {"pronoun": 1, "mood (good)": 1}),
+        ("it is like", {}),
+        ("we love", {"pronoun": 1, "mood (good)": 1}),
+        ("fed up, fed", {"mood (bad)": 1}),
+        ("selfless-love don’t", {"pronoun": 1, "mood (good)": 1, "mood (bad)": 1}),
+    ],
+)
+def test_further_entries_with_symbols(tmp_path, text, counts):
+    entries = {
+        1: ["(:", "<3", ":D", "(3) like*", "love", "(we) love"],
+        2: [":/", "catch 22", "24/7", "fed (up)", "don’t"],
+        3: ["we", "self*"],
+    }
+    lines = "".join(f"{entry}\t{number}\n" for number in entries for entry in entries[number])
+    header = "%\n1\tmood (good)\n2\tmood (bad)\n3\tpronoun (Pronouns)\n%\n"
+    (tmp_path / "symbols.dic").write_text(header + lines, encoding="utf-8")
+    assert read_dic(tmp_path / "symbols.dic").count(text) == counts
+
+
+def test_a_forum_link_ends_before_the_next_bracket():
+    assert LINK.findall("[url [url [url=a]b") == ["[url=a]"]
 
 
 def test_the_open_lexicon_has_function_words_topics_and_affect():
@@ -86,7 +139,7 @@ def test_vector_files_of_each_format(tmp_path):
     (tmp_path / "glove.txt").write_text("bus 1 2\n. . . 0 0\ntram 3 4\n")
     for name in ("own.bin.gz", "own.txt", "glove.txt"):
         found = read_vectors(tmp_path / name, name != "glove.txt", {"tram", "absent"})
-        assert {word: list(own) for word, own in found.items()} == {"tram": [3, 4]}
+        assert {word: list(vector) for word, vector in found.items()} == {"tram": [3, 4]}
     for name, header in (("glove.txt", True), ("own.txt", False)):
         with pytest.raises(ThreadlabError, match="is not a file of"):
             read_vectors(tmp_path / name, header, {"tram"})

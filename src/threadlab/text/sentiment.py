@@ -6,6 +6,7 @@ from functools import cache
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 NEGATORS = frozenset({"not", "n't", "no", "never", "hardly", "cannot", "neither"})
+SENTENCE_CHARACTERS = 3000  # VADER takes quadratic time, so it reads no more of a sentence.
 
 
 @cache
@@ -14,12 +15,12 @@ def _vader() -> SentimentIntensityAnalyzer:
 
 
 def valence(word: str) -> float:
-    """From −4 to 4; zero for a word that the lexicon lacks."""
+    """Return the word's valence, from −4 to 4, or zero if the lexicon lacks it."""
     return float(_vader().lexicon.get(word, 0.0))
 
 
 def polarity(words: Sequence[str]) -> int:
-    """The sign of a phrase's summed valence, turned round by a negator before its polar words."""
+    """Return the sign of a phrase's summed valence. A negator reverses the words after it."""
     total, sign = 0.0, 1
     for word in words:
         if word in NEGATORS:
@@ -31,13 +32,13 @@ def polarity(words: Sequence[str]) -> int:
 
 @cache
 def is_subjective(word: str) -> bool:
-    """Whether the word's senses are, on average, at least half subjective."""
+    """Say whether the word's senses are, on average, at least half subjective."""
     from textblob.en import sentiment as opinion_words  # It brings all of NLTK.
 
     return word in opinion_words and bool(opinion_words[word][None][1] >= 0.5)
 
 
 def sentence_sentiment(text: str) -> dict[str, float]:
-    """VADER's shares of positive and negative text, and its overall score from −1 to 1."""
-    scores = _vader().polarity_scores(text)
+    """Return VADER's shares of positive and negative text, and its score from −1 to 1."""
+    scores = _vader().polarity_scores(text[:SENTENCE_CHARACTERS])
     return {"positive": scores["pos"], "negative": scores["neg"], "compound": scores["compound"]}

@@ -23,7 +23,7 @@ def read_vectors(
             size = len(next(lines).split()) - 1
             lines.seek(0)
             rows = (line.rstrip().rsplit(" ", size) for line in lines)
-            found = {word: np.array(own, np.float32) for word, *own in rows if word in wanted}
+            found = {word: np.array(values, np.float32) for word, *values in rows if word in wanted}
         if size < 2 or any(len(vector) != size for vector in found.values()):
             raise ValueError("its lines differ in length")
         return found
