@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from threadlab.agreement.pairs import by_sides
 from threadlab.corpora import mysql_dump
 from threadlab.corpora.readers.argument_dialogues import pyramid_weights
 from threadlab.corpora.readers.iac import without_ranges
@@ -38,7 +39,7 @@ def test_the_raw_sample_does_hold_attacks(raw, corpus):
 def test_cga_validation_finds_lost_separators_and_pairs(tmp_path):
     labels = [True, False, False, False, True, True]
     rows = [
-        {"src": " one [SEP]  two was cut  three", "tgt": t, "convo_id": n}
+        {"src": " one [SEP]  two''was''cut  three", "tgt": t, "convo_id": n}
         for n, t in enumerate(labels)
     ]
     for name in ("wiki", "cmv"):
@@ -50,7 +51,7 @@ def test_cga_validation_finds_lost_separators_and_pairs(tmp_path):
 
 def test_ad_hominem_loses_footers_and_telling_names(tmp_path):
     footer = "\n_____\n\n> *This is a footnote from the CMV moderators. Be kind. *Happy CMVing!*"
-    bodies = [f"My view.{footer}", "A reply.", "Another.", "The attack."]
+    bodies = [f"My view.{footer}", "&gt; My view.\n\nA **reply**.", "Another.", "The attack."]
     records = [
         {"id": f"c{n}", "author_name": "elm", "body": b, "link_id": f"t{n}"}
         for n, b in enumerate(bodies)
@@ -68,6 +69,16 @@ def test_wiki_trees_are_distinct_and_lose_their_indents(raw):
     utterances = load("wiki_trees", raw("wiki_trees"))["utterances"]
     assert utterances["conversation_id"].nunique() == 40
     assert not utterances["text"].str.startswith(":").any()
+
+
+def test_wikidetox_links_become_their_labels(tmp_path):
+    content = " ::See [WIKI_LINK: Wikipedia:Sandbox@the sandbox] and ''[WIKI_LINK: Bridge]''."
+    comments = {"1": {"parent_id": "", "user_text": "elm", "content": content}}
+    (tmp_path / "conversations.json").write_text(json.dumps([comments]))
+    (tmp_path / "reannotation.csv").write_text("conversations\n")
+    assert list(load("wiki_trees", tmp_path)["utterances"]["text"]) == [
+        "See the sandbox and Bridge."
+    ]
 
 
 def test_bc3_is_unescaped_twice_and_needs_two_votes(raw):
@@ -91,7 +102,7 @@ def test_a_unit_weighs_its_summaries_not_its_contributors(tmp_path):
 
 
 def test_quotations_are_cut_even_where_they_overlap():
-    assert without_ranges("ab cd ef gh", [(3, 7), (4, 5), (6, 8)]) == "ab\ngh"
+    assert without_ranges("ab cd ef gh", [(3, 7), (4, 5), (6, 8)]) == "ab\n\ngh"
 
 
 @given(st.lists(st.none() | st.text("a'\\\n,();NUL\" é"), min_size=1, max_size=5))
@@ -101,7 +112,7 @@ def test_any_text_survives_a_dump(values):
             return "NULL"
         return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n") + "'"
 
-    inserts = "".join(f"INSERT INTO `t` VALUES (1,{literal(own)}),(2,NULL);\n" for own in values)
+    inserts = "".join(f"INSERT INTO `t` VALUES (1,{literal(text)}),(2,NULL);\n" for text in values)
     dump = (
         f"CREATE TABLE `t` (\n  `n` int(8),\n  `v` text,\n  KEY `v` (`v`)\n) ENGINE=X;\n{inserts}"
     )
@@ -110,20 +121,38 @@ def test_any_text_survives_a_dump(values):
 
 def debate(folder, *comments):
     body = "".join(
-        f'<comment url="{own}" parent-url="{parent}" side="For ">'
-        f"<user>elm</user><text>{own} &amp; co</text></comment>"
-        for own, parent in comments
+        f'<comment url="{url}" parent-url="{parent}" side="For ">'
+        f"<user>elm</user><text>{url} &amp; co</text></comment>"
+        for url, parent in comments
     )
     (folder / "training").mkdir(exist_ok=True)
-    (folder / "training/debate.XML").write_text(f"<root>{body}</root>")
+    (folder / "training/debate.XML").write_text(f"<root><title>Why?</title>{body}</root>")
     return folder
 
 
-def test_abcd_puts_parents_first(tmp_path):
+def test_abcd_puts_the_title_and_then_parents_first(tmp_path):
     read = load("abcd", debate(tmp_path, ("top", "-1"), ("late", "early"), ("early", "top")))
-    assert list(read["utterances"]["text"]) == ["top & co", "early & co", "late & co"]
-    assert list(read["utterances"]["reply_to"].fillna("")) == ["", "0:0", "0:2"]
+    assert list(read["utterances"]["text"]) == ["Why?", "top & co", "early & co", "late & co"]
+    assert list(read["utterances"]["reply_to"].fillna("")) == ["", "0:title", "0:0", "0:2"]
     assert set(read["sides"]["side"]) == {"for"}
+
+
+def test_only_abcd_replies_to_the_title_are_none_for_their_place(tmp_path):
+    links = [("a", "-1"), ("b", "-1"), ("c", "a"), ("d", "gone")]
+    read = load("abcd", debate(tmp_path, *links))
+    pairs = by_sides(read["utterances"], read["sides"])
+    assert dict(zip(pairs["response"].str[0], pairs["quote_is_root"], strict=True)) == {
+        "a": True,
+        "b": True,
+        "c": False,
+    }
+
+
+def test_every_sample_debate_has_its_title_as_its_only_root(raw):
+    utterances = load("abcd", raw("abcd"))["utterances"]
+    assert list(utterances["id"][utterances["reply_to"].isna()]) == [
+        f"{n}:title" for n in range(12)
+    ]
 
 
 def test_a_bad_abcd_folder_names_the_cause(tmp_path):
@@ -133,6 +162,9 @@ def test_a_bad_abcd_folder_names_the_cause(tmp_path):
         load("abcd", debate(tmp_path, ("a", "b"), ("b", "a")))
     with pytest.raises(ThreadlabError, match=r"debate\.XML is not well-formed"):
         load("abcd", debate(tmp_path, ("<", "b")))
+    (tmp_path / "training/debate.XML").write_text("<root/>")
+    with pytest.raises(ThreadlabError, match=r"debate\.XML has no <title>"):
+        load("abcd", tmp_path)
 
 
 DATA = Path(__file__).parents[2] / "data"

@@ -102,14 +102,15 @@ def createdebate(folder: Path, writer: Writer) -> None:
 
 def abcd(folder: Path, writer: Writer) -> None:
     for debate in range(12):
-        posts = [Post(0, -1, 99, -1, "none", writer.sentence("none")), *_debate(writer)]
+        title = f"<title>{escape(writer.sentence('none'))}</title>"
         comments = "".join(
-            f'<comment url="{post.number}" parent-url="{post.parent}" side="{post.side}">'
+            f'<comment url="{post.number}" parent-url="{post.parent or -1}" side="{post.side}">'
             f"<user>user-{post.author}</user><text>{escape(post.text)}</text></comment>"
-            for post in posts
+            for post in _debate(writer)
         )
         part = ["training", "development", "testing"][debate % 3]
-        write_text(folder / f"create_debate/{part}/{debate}.xml", f"<debate>{comments}</debate>")
+        file = folder / f"create_debate/{part}/{debate}.xml"
+        write_text(file, f"<debate>{title}{comments}</debate>")
 
 
 def _pairs(path: Path, writer: Writer, label: str, relation: int, separator: str) -> None:

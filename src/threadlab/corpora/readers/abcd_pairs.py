@@ -6,6 +6,7 @@ import pandas as pd
 
 from threadlab.corpora.posts import RELATIONS, pair_tables
 from threadlab.corpora.schemas import Tables
+from threadlab.text.quotations import excerpt_text
 
 SCHEMAS = {"relations": RELATIONS}
 
@@ -17,4 +18,4 @@ def read(folder: Path) -> Tables:
         )
         for label in ("agree", "disagree")
     )
-    return pair_tables(pairs, pairs["label"])
+    return pair_tables(pairs[["quote_text", "response_text"]].map(excerpt_text), pairs["label"])

@@ -22,9 +22,11 @@ SUMMARY_HEADER = re.compile(r"-{3,}\s*D\d+\s*-{3,}")
 
 
 def read(folder: Path) -> Tables:
-    own_labels = folder / LABELS.name  # The sample brings its own.
+    sample_labels = folder / LABELS.name  # Only the sample has this file.
     labels = pd.read_csv(
-        own_labels if own_labels.exists() else LABELS, dtype={"scu_uids": str}, na_filter=False
+        sample_labels if sample_labels.exists() else LABELS,
+        dtype={"scu_uids": str},
+        na_filter=False,
     )
     dialogues = {d["key"]: d for d in json.loads((folder / "dialogues.json").read_bytes())}
     utterances = []
@@ -49,7 +51,7 @@ def read(folder: Path) -> Tables:
 
 
 def pyramid_weights(file: Path) -> dict[str, int]:
-    """Each content unit of a DUCView file, with the number of summaries that contribute to it."""
+    """Return the number of summaries that contribute to each content unit of a DUCView file."""
     pyramid = ElementTree.parse(file)
     text = "\n".join(line.text or "" for line in pyramid.iter("line"))
     starts = [header.start() for header in SUMMARY_HEADER.finditer(text)]

@@ -50,5 +50,5 @@ def read(folder: Path) -> Tables:
 
 
 def _text(element: ElementTree.Element) -> str:
-    """The files were escaped twice."""
+    """Return the text of an element, unescaped once more because the files were escaped twice."""
     return " ".join(html.unescape(element.text or "").split())

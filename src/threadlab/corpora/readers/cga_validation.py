@@ -13,6 +13,8 @@ from threadlab.corpora.schemas import Tables, chain, utterance_table
 SCHEMAS = {"outcomes": OUTCOMES}
 # A comment that was cut to fit the token budget lost its [SEP], but left two spaces.
 BOUNDARY = re.compile(r"\[SEP\]| {2,}")
+# The tokenizer broke all other markup past reading. The training data have lost these marks too.
+WIKI_EMPHASIS = re.compile(r" ?'{2,} ?")
 
 
 def read(folder: Path) -> Tables:
@@ -23,7 +25,8 @@ def read(folder: Path) -> Tables:
             for record in map(json.loads, lines):
                 name = f"{source}-{record['convo_id']}"
                 comments = (" ".join(part.split()) for part in BOUNDARY.split(record["src"]))
-                utterances += chain(name, list(filter(None, comments)))
+                texts = [WIKI_EMPHASIS.sub(" ", text).strip() for text in comments if text]
+                utterances += chain(name, texts)
                 outcomes.append((name, record["tgt"], f"{source}-pair-{group}", source))
                 # Matched pairs are neighbours, so a group ends where the two labels draw level.
                 surplus += 1 if record["tgt"] else -1

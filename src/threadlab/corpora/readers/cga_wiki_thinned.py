@@ -6,6 +6,7 @@ import pandas as pd
 
 from threadlab.corpora.outcomes import OUTCOMES, outcome_table
 from threadlab.corpora.schemas import Tables, chain, utterance_table
+from threadlab.text.quotations import flattened_text
 
 SCHEMAS = {"outcomes": OUTCOMES}
 
@@ -14,7 +15,8 @@ def read(folder: Path) -> Tables:
     rows = pd.read_csv(folder / "balancedTokenSep.csv", keep_default_na=False).to_dict("records")
     utterances, outcomes = [], []
     for row in rows:
-        title, *comments = (" ".join(part.split()) for part in row["text"].split("[SEP]"))
-        utterances += chain(row["id"], [title.strip("= "), *filter(None, comments)])
+        title, *comments = map(str.strip, row["text"].split("[SEP]"))
+        texts = map(flattened_text, [title.strip("= "), *filter(None, comments)])
+        utterances += chain(row["id"], list(texts))
         outcomes.append((row["id"], row["label"], row["id"], row["split"]))
     return {"utterances": utterance_table(utterances), "outcomes": outcome_table(outcomes)}

@@ -1,7 +1,7 @@
 """ChangeMyView chains that end in an ad hominem or earn a delta (Habernal et al. 2018).
 
-The input is who says what in the first three comments. The attack that follows them, and every
-other field, would give the label away.
+The input is the speakers and own words of the first three comments. The attack that follows them,
+and every other field, would give the label away.
 """
 
 import json
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from threadlab.corpora.outcomes import OUTCOMES, outcome_table
 from threadlab.corpora.schemas import Tables, chain, utterance_table
+from threadlab.text.quotations import authored_text, on_one_line
 
 SCHEMAS = {"outcomes": OUTCOMES}
 CONTEXT = 3
@@ -32,7 +33,7 @@ def read(folder: Path) -> Tables:
     for number, file in enumerate(ordered):
         context = files[file][:CONTEXT]
         name = f"{context[-1]['id']}-{number}"
-        texts = [" ".join(FOOTER.sub("", record["body"]).split()) for record in context]
+        texts = [on_one_line(authored_text(FOOTER.sub("", record["body"]))) for record in context]
         utterances += chain(name, texts, [record["author_name"] for record in context])
         outcomes.append((name, "_ah_" in file, files[file][-1]["link_id"], "all"))
     return {"utterances": utterance_table(utterances), "outcomes": outcome_table(outcomes)}

@@ -13,6 +13,7 @@ import pandera.pandas as pa
 
 from threadlab.corpora.schemas import Tables, Utterance, utterance_table
 from threadlab.corpora.trees import sound_links
+from threadlab.text.quotations import authored_text, excerpt_text
 
 LINKS = Path(__file__).parent / "../tables/iac_pair_links.csv"
 SCHEMAS = {
@@ -40,26 +41,28 @@ def read(folder: Path) -> Tables:
             quoted[post].append((start, end))
         rows = []
         for post, _, author, text, _, parent, *_ in json.loads(file.read_bytes())[0]:
-            own = f"{file.stem}:{post}"
-            whole[own] = text
-            words = without_ranges(text, quoted[post])
-            rows.append((file.stem, own, f"{file.stem}:{parent}", author, words))
+            post_id = f"{file.stem}:{post}"
+            whole[post_id] = text
+            words = authored_text(without_ranges(text, quoted[post]))
+            rows.append((file.stem, post_id, f"{file.stem}:{parent}", author, words))
         utterances += sound_links(rows)
     return {"utterances": utterance_table(utterances), "ratings": _ratings(folder, whole)}
 
 
 def without_ranges(text: str, ranges: list[tuple[int, int]]) -> str:
-    """`text` less the character ranges, which may overlap; what remains is joined by new lines."""
+    """Return `text` without the character ranges, which may overlap. A blank line replaces each."""
     kept, position = [], 0
     for start, end in [*sorted(ranges), (len(text), len(text))]:
         kept.append(text[position:start].strip())
         position = max(position, end)
-    return "\n".join(filter(None, kept))
+    return "\n\n".join(filter(None, kept))
 
 
 def _ratings(folder: Path, whole: dict[str, str]) -> pd.DataFrame:
-    own_links = folder / LINKS.name  # The sample brings its own.
-    links = pd.read_csv(own_links if own_links.exists() else LINKS, dtype={"quote_post_id": str})
+    sample_links = folder / LINKS.name  # Only the sample has this file.
+    links = pd.read_csv(
+        sample_links if sample_links.exists() else LINKS, dtype={"quote_post_id": str}
+    )
     rated = pd.read_csv(folder / "qr_averages.csv", usecols=["key", "discussion_id", "agreement"])
     position = {post: number for number, post in enumerate(whole)}
     rows = []
@@ -73,8 +76,8 @@ def _ratings(folder: Path, whole: dict[str, str]) -> pd.DataFrame:
                 name,
                 quote if position.get(quote, len(position)) < position[response] else None,
                 response,
-                text[link["quote_start"] : link["quote_end"]].strip(),
-                text[link["response_start"] : link["response_end"]].strip(),
+                excerpt_text(text[link["quote_start"] : link["quote_end"]].strip()),
+                excerpt_text(text[link["response_start"] : link["response_end"]].strip()),
                 float(link["agreement"]),
             )
         )

@@ -28,9 +28,11 @@ def read(folder: Path) -> Tables:
             log = Path(file).stem
             for number, post in enumerate(ElementTree.fromstring(archive.read(file)).iter("Post")):
                 if post.get("class") != "System":
-                    own = f"{log}:{number}"
-                    utterances.append((log, own, None, post.get("user"), (post.text or "").strip()))
-                    acts.append((own, post.get("class")))
+                    post_id = f"{log}:{number}"
+                    utterances.append(
+                        (log, post_id, None, post.get("user"), (post.text or "").strip())
+                    )
+                    acts.append((post_id, post.get("class")))
     return {
         "utterances": utterance_table(utterances),
         "acts": pd.DataFrame(acts, columns=["id", "act"]),

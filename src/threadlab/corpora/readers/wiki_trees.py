@@ -9,10 +9,13 @@ import pandera.pandas as pa
 
 from threadlab.corpora.schemas import Tables, Utterance, utterance_table
 from threadlab.corpora.trees import sound_links
+from threadlab.text.quotations import flattened_text
 
 SCHEMAS: dict[str, pa.DataFrameSchema] = {}
 # Indents give a comment's depth away.
 INDENT = re.compile(r"^[\s:*]+|(?<=\s):+", re.MULTILINE)
+# Wikidetox writes a link as [WIKI_LINK: page@label], [page@label] or [EXTERNAL_LINK: label].
+LINK = re.compile(r"\[(?:[A-Z]+_LINK: ?(?:[^\]\[@]*@)?|[^\]\[@]*@)([^\]\[]*)\]")
 
 
 def read(folder: Path) -> Tables:
@@ -35,4 +38,4 @@ def read(folder: Path) -> Tables:
 
 
 def _clean(content: str) -> str:
-    return " ".join(INDENT.sub("", content).split()).strip("= ")
+    return flattened_text(LINK.sub(r"\1", INDENT.sub("", content))).strip("= ")
