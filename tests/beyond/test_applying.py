@@ -136,6 +136,19 @@ def test_a_score_depends_on_no_later_comment_and_no_other_thread(trained):
     )
 
 
+@pytest.mark.parametrize("function", [applying.summarize, applying.forecast, applying.agreement])
+def test_markup_and_quoted_words_change_no_result(trained, function):
+    plain = ["The bus lane works.", "No, it fails. Fares rise."]
+    marked = [
+        "<p>The bus lane <b>works</b>.</p>",
+        "> The bus lane works.\n\nNo, it *fails*. Fares rise.\n\n-- \nElm",
+    ]
+    expected, found = (
+        function(pd.DataFrame({"text": texts}), model=trained.folder) for texts in (plain, marked)
+    )
+    pd.testing.assert_frame_equal(found, expected)
+
+
 @pytest.fixture
 def command(trained, tmp_path, monkeypatch, capsys):
     """Runs in a folder that holds `my odd.csv`, and returns the status and what was printed."""
@@ -175,7 +188,7 @@ def test_each_format(command, tmp_path, name, keys):
     assert command(name, "-o", "out.CSV")[1] == ""
     with (tmp_path / "out.CSV").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == cells
-    assert {own.name for own in tmp_path.iterdir()} == {"my odd.csv", "out.CSV"}
+    assert {file.name for file in tmp_path.iterdir()} == {"my odd.csv", "out.CSV"}
 
 
 def test_the_page_shows_every_comment_as_text(command, tmp_path):
@@ -187,6 +200,8 @@ def test_the_page_shows_every_comment_as_text(command, tmp_path):
     assert all(text.strip() in html.unescape(page) for text in ODD["text"])
     assert set(re.findall(r'href="#(\w+)"', page)) <= set(re.findall(r' id="(\w+)"', page))
     assert "Charter" in page
+    assert page.count("<blockquote>") == 2
+    assert '<p dir="auto">No, it fails.' in page
 
 
 @pytest.mark.parametrize(
@@ -203,11 +218,11 @@ def test_the_page_shows_every_comment_as_text(command, tmp_path):
 )
 def test_a_mistake_gets_a_message_and_loses_nothing(command, tmp_path, arguments, message):
     (tmp_path / "my odd.html").write_text("Mine.")
-    before = {own: own.read_bytes() for own in tmp_path.iterdir()}
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     status, out, err = command(*arguments)
     assert (status, out) == (1, "")
     assert message in err.splitlines()[-1]
-    assert {own: own.read_bytes() for own in tmp_path.iterdir()} == before
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
 @pytest.mark.parametrize(

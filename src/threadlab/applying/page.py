@@ -32,16 +32,16 @@ def _threads(comments: pd.DataFrame, models: Models) -> list[dict[str, Any]]:
         by_number[row["number"]] = row | {"answers": by_number.get(row["parent"])}
         threads[row["conversation_id"]]["comments"].append(by_number[row["number"]])
     for row in summarize(comments, models).reset_index(names="number").to_dict("records"):
-        own = {"text": row["text"], "comment": by_number[row["number"]]}
-        threads[row["conversation_id"]]["summary"].append(own)
+        chosen = {"text": row["text"], "comment": by_number[row["number"]]}
+        threads[row["conversation_id"]]["summary"].append(chosen)
     return [
-        own | {"name": name, "peak": max(own["comments"], key=lambda row: row["score"])}
-        for name, own in threads.items()
+        thread | {"name": name, "peak": max(thread["comments"], key=lambda row: row["score"])}
+        for name, thread in threads.items()
     ]
 
 
 def render(name: str, comments: pd.DataFrame, models: Models) -> Iterator[str]:
-    """The page, in pieces. It has no script, and loads nothing."""
+    """Return the HTML of the page titled `name`, in pieces. It has no script and loads nothing."""
     for study in ("summarization", "agreement"):
         models.head(study)  # A missing model is reported before any long work.
     environment = jinja2.Environment(
@@ -50,7 +50,7 @@ def render(name: str, comments: pd.DataFrame, models: Models) -> Iterator[str]:
     threads = _threads(comments, models)
     return environment.from_string(TEMPLATE.read_text(encoding="utf-8")).generate(
         name=name,
-        style="".join(own.read_text(encoding="utf-8") for own in STYLESHEETS),
+        style="".join(sheet.read_text(encoding="utf-8") for sheet in STYLESHEETS),
         threads=threads,
         total=len(comments),
         threshold=models.head("derailment").threshold,

@@ -7,7 +7,11 @@ from threadlab.applying.heads import Models
 
 
 def agreement(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
-    """A reply answers what it quotes, or else its parent. With no words of its own it is *none*."""
+    """Return each reply's `conversation_id`, `id`, `reply_to`, `label` and `score`.
+
+    The model compares the author's own words with what the reply quotes, or else with its parent.
+    A reply with no words of its own is labelled *none*.
+    """
     head, replies = models.head("agreement"), comments.dropna(subset="reply_to")
     rows = replies[["conversation_id", "id", "reply_to"]].assign(label="none", score=1.0)
     read = replies[replies["authored"] != ""]

@@ -1,7 +1,6 @@
 """The sentences that belong in each conversation's summary."""
 
 import logging
-import re
 
 import pandas as pd
 
@@ -19,14 +18,13 @@ COLUMNS = ["conversation_id", "id", "speaker", "text", "score"]
 log = logging.getLogger("threadlab")
 
 
-def _sentences(text: str) -> list[str]:
-    return sentences(re.sub("(?<=[。！？])(?![。！？」』])", "\n", text))
-
-
 def scored_sentences(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
-    """Every sentence that is not quoted, under its comment's number, with `score` and `above`."""
+    """Return a row for each of the authors' own sentences, indexed by its comment's number.
+
+    `score` is the sentence's importance, and `above` says whether that is over the threshold.
+    """
     head = models.head("summarization")
-    rows = comments[COLUMNS[:3]].assign(text=comments["authored"].map(_sentences))
+    rows = comments[COLUMNS[:3]].assign(text=comments["authored"].map(sentences))
     rows = rows.explode("text").dropna(subset="text").astype({"text": "str"})
     if rows.empty:
         return rows.assign(score=0.0, above=False)
@@ -39,8 +37,10 @@ def scored_sentences(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
 
 
 def summarize(comments: pd.DataFrame, models: Models, length: int | None = None) -> pd.DataFrame:
-    """In reading order, with no sentence twice: the `length` best, or else those that the model
-    calls important, at least one, and at most `MOST_SHARE` of all and `MOST_SENTENCES`.
+    """Return the chosen sentences of each conversation, in reading order and with none twice.
+
+    They are the `length` best. Without a length they are those that the model calls important:
+    at least one, and at most `MOST_SHARE` of all and `MOST_SENTENCES`.
     """
     if length is not None and length < 1:
         raise ThreadlabError("The number of sentences must be at least 1.")
