@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from threadlab.core.places import MODELS
+from threadlab.core.places import MODELS, user_cache_root
 from threadlab.errors import ThreadlabError
 from threadlab.learning.stacking.blocks import Matrix
 from threadlab.learning.stacking.stored import Head, restore
 from threadlab.text.settings import EncoderSettings
 
 if TYPE_CHECKING:
-    from threadlab.text.encoder import Encoder
+    from threadlab.text.frozen import FrozenEncoder
 
 
 class Models:
@@ -22,7 +22,7 @@ class Models:
 
     def __init__(self, place: str | PathLike[str] | None = None) -> None:
         self.place = MODELS if place is None else Path(place)
-        self._encoders: dict[EncoderSettings, tuple[Encoder, dict[str, Matrix]]] = {}
+        self._encoders: dict[EncoderSettings, tuple[FrozenEncoder, dict[str, Matrix]]] = {}
 
     def head(self, study: str) -> Head:
         name = f"{study}.safetensors"
@@ -44,10 +44,10 @@ class Models:
     def vectors(self, head: Head, texts: Sequence[str]) -> Matrix:
         """Each text is encoded once, for all the models. Nothing is cached on disk."""
         if head.encoder not in self._encoders:
-            from threadlab.text.encoder import Encoder  # Takes seconds, so bad input goes first.
+            from threadlab.text.frozen import FrozenEncoder  # Only once the input has been read.
 
-            self._encoders[head.encoder] = Encoder(head.encoder), {}
+            self._encoders[head.encoder] = FrozenEncoder(head.encoder, user_cache_root()), {}
         encoder, known = self._encoders[head.encoder]
         new = [text for text in dict.fromkeys(texts) if text not in known]
-        known.update(zip(new, encoder.embed(new).numpy(), strict=True))
+        known.update(zip(new, encoder.embed(new), strict=True))
         return np.array([known[text] for text in texts])

@@ -23,3 +23,9 @@ def local_or_bundled(name: str) -> Path:
 def cache_root() -> Path:
     """Return the folder of cached work that outlives a job. All of it can be computed again."""
     return Path(os.environ.get("THREADLAB_CACHE", SHARED / "cache"))
+
+
+def user_cache_root() -> Path:
+    """Return the cache of the commands that run in any folder. It never holds a user's text."""
+    caches = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(os.environ.get("THREADLAB_CACHE") or Path(caches, "threadlab"))

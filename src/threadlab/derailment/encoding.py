@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pandas as pd
-from safetensors.torch import save_file
+from safetensors.numpy import save_file
 
 from threadlab.derailment.views import flatten, texts_to_encode
-from threadlab.text.encoder import Encoder
+from threadlab.text.frozen import FrozenEncoder
 from threadlab.text.settings import EncoderSettings
 
 
@@ -16,9 +16,10 @@ def encode(
     """Job: write to `vectors` a matrix with a row for each comment of the `items`, in order.
 
     If `joined`, a row encodes the whole prefix that ends with that comment. If the top `tune`
-    layers will be trained later, their input is cached on the way.
+    layers will be trained later, their input is cached on the way, which changes no vector. The
+    file's header names the precision that was used.
     """
     texts = flatten(texts_to_encode(pd.read_parquet(items), joined))
-    save_file(
-        {"vectors": Encoder.vectors(encoder, texts, "end" if joined else "start", tune)}, vectors
-    )
+    frozen = FrozenEncoder(encoder)
+    matrix = frozen.vectors(texts, "end" if joined else "start", tune)
+    save_file({"vectors": matrix}, vectors, {"precision": frozen.settings.precision})

@@ -11,6 +11,7 @@ from torch import nn
 from threadlab.core.writing import write_whole
 from threadlab.errors import ThreadlabError
 from threadlab.learning.training import Weights, learned_weights
+from threadlab.text.settings import EncoderSettings
 
 FORMAT = 1
 
@@ -27,4 +28,6 @@ def restore(path: Path) -> tuple[Weights, dict[str, Any]]:
         facts = json.loads((file.metadata() or {}).get("threadlab", "{}"))
     if facts.get("format") != FORMAT:
         raise ThreadlabError(f"{path} is not a model that this version of threadlab can read.")
+    if "encoder" in (settings := facts.get("settings", {})):
+        settings["encoder"] = EncoderSettings(**settings["encoder"]).as_stored().model_dump()
     return load_file(path), facts

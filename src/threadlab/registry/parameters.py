@@ -12,6 +12,7 @@ from threadlab.core.places import WORKFLOW
 from threadlab.corpora.catalogue import pinned_datasets
 from threadlab.corpora.entries import STUDIES
 from threadlab.errors import ThreadlabError
+from threadlab.registry.encoders import can_tune, with_recorded_revisions, without_inheritance
 from threadlab.registry.settings import Settings
 
 DEFAULTS = WORKFLOW / "params.yaml"
@@ -46,14 +47,20 @@ def load_settings(
     scales = tree.pop("scales", None)
     if not isinstance(scales, dict) or not isinstance(scales.get(scale, 0) or {}, dict):
         raise ThreadlabError(f"{file}: scales.{scale} must hold parameters.")
-    tree = _merged(tree, scales.get(scale) or {})
+    overrides = scales.get(scale) or {}
+    tree = scaled = without_inheritance(tree, _merged(tree, overrides), overrides)
+    assigned: Tree = {}
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
         if not equals:
             raise ThreadlabError(f"--set takes KEY=VALUE, not {assignment!r}.")
-        change = _nested(key.strip(), _parse(text.encode(), f"--set {key}"))
-        tree = _merged(tree, _migrated(change, "--set"))
+        change = _migrated(_nested(key.strip(), _parse(text.encode(), f"--set {key}")), "--set")
+        tree, assigned = _merged(tree, change), _merged(assigned, change)
+    tree = with_recorded_revisions(without_inheritance(scaled, tree, assigned))
     settings = _validated(_with_nulls_resolved(tree))
+    if settings.derailment.tuned.tests and not can_tune(settings.derailment.hierarchical.encoder):
+        untuned = _merged(tree, _nested("derailment.tuned.tests", []))
+        settings = _validated(_with_nulls_resolved(untuned))
     for key, path in settings.user_files().items():
         if not Path(path).exists():
             raise ThreadlabError(f"{key} names {path}, which does not exist.")
@@ -71,7 +78,7 @@ def _laid_over(defaults: Tree, local: Any, source: str) -> Tree:
     local = _migrated(local, source)
     for scale, overrides in _lookup(local, "scales").items():
         local["scales"][scale] = _migrated(overrides or {}, f"{source}, scales.{scale}")
-    merged: Tree = _merged(defaults, local)
+    merged: Tree = without_inheritance(defaults, _merged(defaults, local), local)
     return merged
 
 

@@ -17,6 +17,7 @@ from threadlab.core.disk import FULL, is_full, says_full
 from threadlab.core.places import KNOWN_RUNS, RESULTS, WORKFLOW
 from threadlab.errors import ThreadlabError
 from threadlab.registry.parameters import SCALES
+from threadlab.running.encoders import prepare_encoders
 from threadlab.running.gpus import gpus
 from threadlab.running.locks import in_use
 from threadlab.running.run import Run
@@ -96,6 +97,8 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
         )
     if runs and is_full(Path.cwd()):
         raise ThreadlabError(FULL)
+    if runs and not run.rebuilds:
+        prepare_encoders(run.settings)
     failures = Path(run.folder, "failures")
     if runs:
         shutil.rmtree(failures, ignore_errors=True)

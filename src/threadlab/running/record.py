@@ -22,7 +22,8 @@ from threadlab.learning.predictions import RUN, schema
 from threadlab.running.receipts import jobs_behind
 
 PACKAGES = (
-    "threadlab snakemake dvc pandera pandas numpy scipy scikit-learn torch transformers gensim"
+    "threadlab snakemake dvc pandera pandas numpy scipy scikit-learn torch transformers "
+    "onnxruntime gensim"
 )
 
 

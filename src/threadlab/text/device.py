@@ -1,6 +1,10 @@
-"""The one place that chooses a device and a precision."""
+"""The one place that chooses a device for torch, and a floating-point type on it."""
 
 import torch
+
+from threadlab.text.settings import Precision
+
+BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
 
 
 def pick_device() -> torch.device:
@@ -20,3 +24,8 @@ def pick_dtype(precision: str, device: torch.device) -> torch.dtype:
     else:
         native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return torch.bfloat16 if native else torch.float32
+
+
+def float_precision(precision: Precision) -> Precision:
+    """Return what an encoder's `precision` means for layers that torch runs on this device."""
+    return "bf16" if pick_dtype(precision, pick_device()) == torch.bfloat16 else "fp32"

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from threadlab.text.encoder import Encoder
+from threadlab.text.frozen import FrozenEncoder
 from threadlab.text.settings import EncoderSettings
 
 
@@ -18,8 +18,10 @@ def encode(
     each text in `column`.
     """
     texts = [pd.read_parquet(path / within, columns=[column])[column] for path in tables.values()]
-    found = Encoder.vectors(encoder, list(pd.concat(texts))).numpy()
+    frozen = FrozenEncoder(encoder)
+    found = frozen.vectors(list(pd.concat(texts)))
     vectors.mkdir()
+    frozen.settings.record(vectors)
     matrices = np.split(found, np.cumsum(list(map(len, texts)))[:-1])
     for name, matrix in zip(tables, matrices, strict=True):
         np.save(vectors / f"{name}.npy", matrix)

@@ -22,13 +22,21 @@ from threadlab.learning.out_of_fold import out_of_fold
 from threadlab.learning.protocol import Decisions
 from threadlab.learning.stacking.settings import StackingSettings
 from threadlab.learning.training import train
+from threadlab.text.checkpoint import read_config
 from threadlab.text.device import pick_device
-from threadlab.text.encoder import Encoder
+from threadlab.text.frozen import FrozenEncoder, Output
+from threadlab.text.tensor_cache import Array
+from threadlab.text.tokenizer import Ids
 
 PAIRS_AT_ONCE = 256
 
 
-class CrossEncoder(Encoder):
+def _after_quote(ids: Ids, states: Array) -> Array:
+    """Return the states of the response, which follows the second separator, at half size."""
+    return states[np.flatnonzero(ids == ids[-1])[1] + 1 :].astype(np.float16)
+
+
+class CrossEncoder(FrozenEncoder):
     """An encoder that reads a quote and its response as one sequence."""
 
     def responses(self, quotes: list[str], responses: list[str], quote_tokens: int) -> list[Tensor]:
@@ -36,24 +44,15 @@ class CrossEncoder(Encoder):
 
         Each response is read after the first `quote_tokens` tokens of its quote.
         """
-        if self.embeddings.token_type_embeddings.num_embeddings > 1:
+        if read_config(self.settings.name, self.folder).get("type_vocab_size", 0) > 1:
             raise ThreadlabError("The entailment model must be like RoBERTa, with no segment ids.")
-        premises = (
-            torch.cat([ids[:-1][: quote_tokens - 1], ids[-1:]])
-            for ids in self._tokenize(quotes, "start")
-        )
         # The layout is that of RoBERTa's sentence pairs: <s> quote </s> </s> response </s>.
+        pairs = zip(map(self.tokenize, quotes), map(self.tokenize, responses), strict=True)
         joined = [
-            torch.cat([quote, quote[-1:], response[1:]])
-            for quote, response in zip(premises, self._tokenize(responses, "start"), strict=True)
+            np.concatenate([quote[:-1][: quote_tokens - 1], quote[-1:], quote[-1:], response[1:]])
+            for quote, response in pairs
         ]
-
-        def read(batch: list[Tensor]) -> list[Tensor]:
-            starts = [int((ids == ids[-1]).nonzero()[1]) + 1 for ids in batch]
-            hidden = self._run(batch, 0, len(self.layers))
-            return [states[start:].half() for states, start in zip(hidden, starts, strict=True)]
-
-        return self._cached(f"responses-{len(self.layers)}", joined, joined, read)
+        return list(map(torch.from_numpy, self.cached(joined, Output("responses", _after_quote))))
 
 
 class Attention(nn.Module):

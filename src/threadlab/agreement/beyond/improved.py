@@ -107,5 +107,5 @@ def fit(
     return Scorer(
         lambda rows: decide(logits[rows])[CLASSES],
         validation=None if share else validation,
-        store=storing("agreement", fold.trained_on, encoder, stack),
+        store=storing("agreement", fold.trained_on, encoder.as_used(vectors), stack),
     )

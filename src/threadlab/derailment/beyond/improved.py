@@ -108,5 +108,5 @@ def fit(
     return Scorer(
         lambda rows: [scores[row] for row in rows],
         out_of_fold=True,
-        store=storing("derailment", next(iter(comments)), encoder, stack),
+        store=storing("derailment", next(iter(comments)), encoder.as_used(vectors), stack),
     )

@@ -42,7 +42,7 @@ def fit(
         items["derails"],
         fold,
         seed,
-        recipe,
+        recipe.model_copy(update={"encoder": inputs.encoding}),
         checkpoint,
         recipe.alpha,
         recipe.joined,

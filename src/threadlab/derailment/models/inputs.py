@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import torch
-from safetensors.torch import load_file
+from safetensors import safe_open
 
 from threadlab.corpora.splits import Rows
 from threadlab.derailment.models.network import Conversation, Hierarchical
@@ -20,7 +20,8 @@ class Inputs:
     """What a hierarchical model reads of each conversation in `table`.
 
     That is frozen vectors from the file `vectors` or, without one, the states that enter the
-    trainable layers of an encoder.
+    trainable layers of an encoder. `encoding` has the encoder's settings with the precision that
+    was used, which a stored model must record.
     """
 
     def __init__(
@@ -35,14 +36,16 @@ class Inputs:
         self.conversations: list[Conversation]
         texts = texts_to_encode(table, joined)
         if vectors:
-            matrix = load_file(vectors)["vectors"]
+            with safe_open(vectors, "pt") as file:
+                matrix = file.get_tensor("vectors")
+                self.encoding = settings.encoder.at(file.metadata()["precision"])
             self.width = matrix.shape[1]
             self.conversations = list(torch.split(matrix, [len(comments) for comments in texts]))
         else:
             from threadlab.text.encoder import Encoder  # Takes seconds, so only when needed.
 
             self.encoder = Encoder(settings.encoder, settings.trainable_layers)
-            self.width = self.encoder.width
+            self.width, self.encoding = self.encoder.width, self.encoder.settings
             states = self.encoder.states(flatten(texts), "end" if joined else "start")
             self.conversations = regroup(states, texts)
 

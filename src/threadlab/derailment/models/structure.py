@@ -127,7 +127,8 @@ def fit(
     torch.manual_seed(seed)
     model = inputs.model(fold.fit)
     trees.pretrain(model, fold.fit, fold.validation, training, seed, checkpoint)
+    used = architecture.model_copy(update={"encoder": inputs.encoding})
     return Scorer(
         lambda rows: trees.answers(model, rows),
-        store=lambda path, _: store(path, model, settings=architecture.model_dump()),
+        store=lambda path, _: store(path, model, settings=used.model_dump()),
     )

@@ -15,7 +15,9 @@ from threadlab.learning.stacking.member import Member
 from threadlab.learning.stacking.stack import Stack
 from threadlab.text.settings import EncoderSettings
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 names the precision that its encoder ran in, which may be int8."""
+READABLE = (1, FORMAT)
 
 
 class Head(NamedTuple):
@@ -60,10 +62,10 @@ def restore(path: Path) -> Head:
     try:
         with safe_open(path, "np") as file:
             facts = json.loads((file.metadata() or {})["threadlab_head"])
-            if facts["format"] != FORMAT:
+            if facts["format"] not in READABLE:
                 raise ThreadlabError(
-                    f"{path} is in format {facts['format']}, and this threadlab reads format "
-                    f"{FORMAT}: upgrade it."
+                    f"{path} is in format {facts['format']}, and this threadlab reads formats "
+                    f"up to {FORMAT}: upgrade it."
                 )
             members = {
                 name: Member._make(file.get_tensor(f"{name}:{key}") for key in Member._fields)
@@ -71,7 +73,7 @@ def restore(path: Path) -> Head:
             }
             combiner = Combiner._make(file.get_tensor(f"combiner:{k}") for k in Combiner._fields)
         stack = Stack(facts["inputs"], members, combiner)
-        encoder = EncoderSettings(**facts["encoder"])
+        encoder = EncoderSettings(**facts["encoder"]).as_stored()
         return Head(facts["study"], facts["corpus"], encoder, stack, facts["threshold"])
     except (SafetensorError, KeyError, ValueError) as error:
         raise ThreadlabError(f"{path} is damaged, or is not an exported model.") from error

@@ -2,36 +2,23 @@
 
 from pathlib import Path
 
-from threadlab.core.calls import Call, leaves
+from threadlab.core.calls import Call
 from threadlab.core.digests import signature
 from threadlab.core.places import SHARED
-from threadlab.core.section import Section
 from threadlab.corpora.entries import STUDIES
 from threadlab.registry import files
+from threadlab.registry.encoders import encoders_in
 from threadlab.registry.entries import Resources
 from threadlab.running.rules.plan import SAMPLE_ENCODER, File, Job, Plan, encoder_files, encoder_key
 from threadlab.running.run import Run
-from threadlab.text.settings import EncoderSettings
 
 DOWNLOAD = Resources(1000, 30)
 
 
-def _encoders(run: Run) -> dict[str, EncoderSettings]:
-    """Every encoder that the settings name, wherever they name it."""
-    found = {}
-    waiting: list[Section] = [run.settings]
-    while waiting:
-        for value in leaves(dict(waiting.pop())):
-            if isinstance(value, EncoderSettings):
-                found[encoder_key(value)] = value
-            elif isinstance(value, Section):
-                waiting.append(value)
-    return found
-
-
 def add_rules(plan: Plan, run: Run) -> None:
     """Add the rules that fetch and validate corpora and make items, and the target `data`."""
-    corpora, encoders = run.corpora.entries, _encoders(run)
+    corpora = run.corpora.entries
+    encoders = {encoder_key(encoder): encoder for _, encoder in encoders_in(run.settings)}
     network = {"data": run.settings.data}
     pinned = [name for name, entry in corpora.items() if entry.pinned]
     official = [name for name, entry in corpora.items() if entry.convokit]

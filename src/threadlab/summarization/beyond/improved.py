@@ -86,5 +86,5 @@ def fit(
         lambda rows: scores[rows],
         threshold,
         validation=float(metric_at(*known, [threshold], weighted_f1)[0]),
-        store=storing("summarization", fold.trained_on, encoder, stack),
+        store=storing("summarization", fold.trained_on, encoder.as_used(vectors), stack),
     )

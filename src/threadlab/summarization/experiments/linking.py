@@ -19,7 +19,7 @@ from threadlab.learning.metrics import kappa
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.threshold import best_threshold
 from threadlab.summarization.protocol import Summarization
-from threadlab.text.encoder import Encoder
+from threadlab.text.frozen import FrozenEncoder
 from threadlab.text.settings import EncoderSettings
 
 
@@ -79,7 +79,7 @@ def tfidf(items: pd.DataFrame, fold: Fold, seed: int) -> Scorer:
 
 @reuse
 def _encoded(items: pd.DataFrame, settings: EncoderSettings) -> Any:
-    return Encoder.vectors(settings, _texts(items)).numpy()
+    return FrozenEncoder(settings).vectors(_texts(items))
 
 
 def encoder(items: pd.DataFrame, fold: Fold, seed: int, settings: EncoderSettings) -> Scorer:
