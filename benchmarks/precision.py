@@ -11,13 +11,13 @@ from pathlib import Path
 import pandas as pd
 import torch
 from safetensors.torch import load_file, save_file
+from threadlab.derailment.plan import conditions
 
 from threadlab.derailment import experiments
-from threadlab.derailment.plan import conditions
-from threadlab.evaluation.scoring.derailment import METRICS
 from threadlab.evaluation.bootstrap import Cell, score_auroc, score_labels
+from threadlab.evaluation.scoring.derailment import METRICS
 from threadlab.evaluation.study import score_table
-from threadlab.learning.predictions import LABELS
+from threadlab.learning.labels import LABELS
 from threadlab.registry.settings import load_settings
 from threadlab.text.encoder import Encoder
 

@@ -21,9 +21,9 @@ from threadlab.agreement.features import (
     Style,
     ThreadStructure,
 )
-from threadlab.agreement.features.lexical import TERMS
 from threadlab.agreement.scaling import Scaling, families
 from threadlab.agreement.settings import GROUP_NAMES
+from threadlab.agreement.terms import TERMS
 
 
 def pair(response, quote="Nothing."):

@@ -11,7 +11,8 @@ from threadlab.agreement.items import by_rule_none
 from threadlab.agreement.models.classifier import Trainer
 from threadlab.agreement.models.examples import load_examples
 from threadlab.agreement.settings import ClassifierSettings
-from threadlab.learning.predictions import LABELS, write_predictions
+from threadlab.learning.labels import LABELS
+from threadlab.learning.predictions import write_predictions
 from threadlab.text.dictionary import known_words
 from threadlab.text.lexicon import function_words
 from threadlab.text.tokens import ngrams, words

@@ -8,7 +8,6 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 SHINGLE = 12
 
@@ -59,5 +58,7 @@ def linked_groups(*keys: Iterable[Hashable]) -> npt.NDArray[np.int64]:
     codes, values = pd.factorize(pd.Series([key for column in columns for key in column]))
     size = rows + len(values)
     edges = (np.tile(np.arange(rows), len(columns)), rows + codes)
+    from scipy.sparse.csgraph import connected_components  # It brings all of SciPy's algebra.
+
     _, component = connected_components(coo_array((np.ones(len(codes)), edges), shape=(size, size)))
     return np.asarray(component[:rows], dtype=np.int64)

@@ -1,16 +1,18 @@
 """Folds by group, and the check that nothing stands on both sides of a split."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
-import pandera.pandas as pa
 
-from threadlab.corpora.schemas import validate
 from threadlab.corpora.settings import SplitSettings
 from threadlab.errors import ThreadlabError
+
+if TYPE_CHECKING:
+    from pandera.pandas import DataFrameSchema
 
 Rows = npt.NDArray[np.intp]
 
@@ -23,26 +25,31 @@ class Split(NamedTuple):
     test: Rows
 
 
-def _one_side(key: str) -> pa.Check:
-    return pa.Check(
-        lambda rows: rows.groupby(key)["side"].transform("nunique") == 1,
-        error=f"no {key} is on both sides of the split",
+@cache
+def _split_schema() -> "DataFrameSchema":
+    import pandera.pandas as pa  # Applying a model needs this module, and checks no split.
+
+    def one_side(key: str) -> pa.Check:
+        return pa.Check(
+            lambda rows: rows.groupby(key)["side"].transform("nunique") == 1,
+            error=f"no {key} is on both sides of the split",
+        )
+
+    return pa.DataFrameSchema(
+        {"item": pa.Column(str), "group": pa.Column(str), "content": pa.Column(str)},
+        checks=[one_side("group"), one_side("content")],
     )
-
-
-SPLIT = pa.DataFrameSchema(
-    {"item": pa.Column(str), "group": pa.Column(str), "content": pa.Column(str)},
-    checks=[_one_side("group"), _one_side("content")],
-)
 
 
 def check_split(train: pd.DataFrame, test: pd.DataFrame) -> None:
     """Raise an error if `train` is empty, or if a `group` or a `content` is in both tables."""
+    from threadlab.corpora.schemas import validate
+
     if train.empty:
         raise ThreadlabError("Nothing is left to train on once copies of the test items are out.")
-    keys = list(SPLIT.columns)
+    keys = list(_split_schema().columns)
     sides = pd.concat([train[keys].assign(side="train"), test[keys].assign(side="test")])
-    validate(SPLIT, sides, "The split")
+    validate(_split_schema(), sides, "The split")
 
 
 def assign_folds(groups: "pd.Series[str]", folds: int, seed: int) -> Rows:

@@ -6,9 +6,6 @@ from typing import Self
 
 import numpy as np
 import numpy.typing as npt
-from sklearn.cluster import KMeans
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
 
 START = r"(?:^|[.!?]\s+)\W*"
 INSIDE = r"\w[\s,]+"
@@ -51,6 +48,11 @@ class PromptTypes:
     """Clusters of comments that open their sentences alike, found without labels."""
 
     def __init__(self, types: int) -> None:
+        # Forecasting a user's threads needs this module, and not scikit-learn.
+        from sklearn.cluster import KMeans
+        from sklearn.feature_extraction.text import TfidfVectorizer
+        from sklearn.pipeline import make_pipeline
+
         self.clusters = make_pipeline(
             TfidfVectorizer(analyzer=_openings, min_df=2), KMeans(types, random_state=0)
         )

@@ -13,8 +13,8 @@ from threadlab.errors import ThreadlabError
 from threadlab.evaluation.bootstrap import Estimates, interval, score_auroc, score_labels
 from threadlab.evaluation.comparisons import compare
 from threadlab.evaluation.scoring import scoring_of
+from threadlab.learning.labels import LABELS
 from threadlab.learning.loop import Trial, cross_fit
-from threadlab.learning.predictions import LABELS
 from threadlab.learning.user_model import Predict
 from threadlab.registry.evaluation_settings import EvaluationSettings
 from threadlab.registry.loading import find_dataset, prepare

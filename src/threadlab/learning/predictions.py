@@ -8,14 +8,10 @@ import pandas as pd
 import pandera.pandas as pa
 
 from threadlab.corpora.schemas import validate
+from threadlab.learning.labels import LABELS
 
 CONDITION = ["experiment", "train", "test", "model"]
 RUN = [*CONDITION, "seed"]
-LABELS = {
-    "agreement": ["agree", "disagree", "none"],
-    "summarization": ["important", "unimportant"],
-    "derailment": ["derails", "civil"],
-}
 FINITE = pa.Check(np.isfinite, error="finite")
 
 

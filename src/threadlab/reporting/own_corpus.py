@@ -9,7 +9,8 @@ from threadlab.evaluation.bootstrap import score_labels
 from threadlab.evaluation.claims import Judge
 from threadlab.evaluation.scoring import scoring_of
 from threadlab.evaluation.study import challenges, newcomers, score_table
-from threadlab.learning.predictions import LABELS, schema
+from threadlab.learning.labels import LABELS
+from threadlab.learning.predictions import schema
 from threadlab.registry.evaluation_settings import EvaluationSettings
 from threadlab.reporting import charts, comparisons, wording
 from threadlab.reporting.exhibit_files import write_exhibit

@@ -1,9 +1,7 @@
 """The sentences, words and part-of-speech tags of plain text."""
 
 import re
-from functools import lru_cache
-
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from functools import cache, lru_cache
 
 from threadlab.text.segmentation import split_line
 
@@ -22,9 +20,17 @@ def words(text: str) -> list[str]:
     return WORD.findall(straighten(text).lower())
 
 
+@cache
+def _stop_words() -> frozenset[str]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # It takes a second to import.
+
+    return frozenset(ENGLISH_STOP_WORDS)
+
+
 def content_words(text: str) -> list[str]:
     """Return the `words` of `text` that are neither stop words nor contractions."""
-    return [word for word in words(text) if word not in ENGLISH_STOP_WORDS and "'" not in word]
+    stop_words = _stop_words()
+    return [word for word in words(text) if word not in stop_words and "'" not in word]
 
 
 def sentences(text: str) -> list[str]:

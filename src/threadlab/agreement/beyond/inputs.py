@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from threadlab.agreement.features.lexical import OPENING, TERMS
-from threadlab.learning.predictions import LABELS
+from threadlab.agreement.terms import OPENING, TERMS
+from threadlab.learning.labels import LABELS
 from threadlab.learning.stacking.blocks import Data, Matrix, hashed, tokens, tone
 from threadlab.text.quotations import QUOTE_CHARACTERS
 from threadlab.text.tokens import ngrams

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from threadlab.evaluation.bootstrap import Estimates, score_labels
-from threadlab.learning.predictions import LABELS
+from threadlab.learning.labels import LABELS
 from threadlab.registry.evaluation_settings import EvaluationSettings
 
 CLAIMS = Path(__file__).parent / "../../agreement/claims.yaml"

@@ -7,7 +7,8 @@ import pandas as pd
 
 from threadlab.derailment.early_warning import by_comments_seen, timing
 from threadlab.evaluation.bootstrap import Estimates, score_auroc, score_labels, score_means
-from threadlab.learning.predictions import LABELS, RUN, choose_by_validation
+from threadlab.learning.labels import LABELS
+from threadlab.learning.predictions import RUN, choose_by_validation
 from threadlab.registry.evaluation_settings import EvaluationSettings
 
 CLAIMS = Path(__file__).parent / "../../derailment/claims.yaml"

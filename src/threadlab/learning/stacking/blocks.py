@@ -1,13 +1,14 @@
 """Blocks of features, with a row per item. Nothing here is fitted, so no fold can leak."""
 
+from array import array
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
+import mmh3
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
 from scipy.sparse import csr_array, vstack
-from sklearn.feature_extraction import FeatureHasher
 
 from threadlab.text.sentiment import valence
 from threadlab.text.tokens import TOKEN, ngrams, straighten
@@ -37,9 +38,15 @@ def hashed(texts: Iterable[list[str]]) -> csr_array:
 
     The tokens are hashed, so a stored model holds no word.
     """
-    grams = ([*words, *ngrams(words, 2)] for words in texts)
-    hasher = FeatureHasher(BUCKETS, input_type="string", alternate_sign=False)
-    return csr_array(hasher.transform(grams))
+    # These are the columns of scikit-learn's `FeatureHasher`, which takes a second to import.
+    columns, ends = array("i"), array("i", [0])
+    for words in texts:
+        columns.extend(abs(mmh3.hash(g.encode())) % BUCKETS for g in (*words, *ngrams(words, 2)))
+        ends.append(len(columns))
+    entries = np.ones(len(columns)), np.array(columns), np.array(ends)
+    counts = csr_array(entries, shape=(len(ends) - 1, BUCKETS))
+    counts.sum_duplicates()
+    return counts
 
 
 def tone(own: list[str]) -> list[float]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
-from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from threadlab.learning.stacking.blocks import Matrix
@@ -34,6 +33,8 @@ def fit_combiner(inputs: Matrix, outputs: int, loss: Loss, penalty: float) -> Co
     It minimises `loss` plus an L2 `penalty` on the weights of the standardised inputs. The
     standardisation is folded into the result, which therefore takes raw inputs.
     """
+    from scipy.optimize import minimize  # Applying a stored combiner does without it.
+
     centre, spread = inputs.mean(axis=0), inputs.std(axis=0)
     scale = np.where(spread > 1e-9, 1 / spread.clip(1e-9), 0)
     standard = np.column_stack([(inputs - centre) * scale, np.ones(len(inputs))])

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 from scipy.sparse import csr_array
-from sklearn.linear_model import Ridge
 
 from threadlab.corpora.splits import Rows
 from threadlab.learning.stacking.blocks import Block, Matrix
@@ -70,6 +69,8 @@ def fit_member(
     Each fit's targets are centred. Otherwise its intercept would reveal the mean of the labels that
     it left out.
     """
+    from sklearn.linear_model import Ridge  # Applying a stored member does without it.
+
     train = np.concatenate([held_out for _, held_out in inner])
     member = _unfitted(block[train], settings.min_rows)
     scaled, outputs, choices = member.scaled(block), targets.shape[1], len(settings.penalties)

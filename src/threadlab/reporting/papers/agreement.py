@@ -9,7 +9,7 @@ import pandas as pd
 
 from threadlab.agreement.settings import GROUP_NAMES
 from threadlab.corpora.catalogue import DATASETS
-from threadlab.learning.predictions import LABELS
+from threadlab.learning.labels import LABELS
 from threadlab.reporting import beyond, charts, standard_tables
 from threadlab.reporting.exhibits import Chart, Entry, Number, Table, count
 from threadlab.reporting.results import Results
