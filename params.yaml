@@ -62,7 +62,7 @@ summarization:
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     layers: null
     max_tokens: 256
-    precision: auto
+    precision: auto # int8 on a CPU; fp32 gives exact vectors. docs/encoders.md has the rest.
 
 derailment:
   # null is every pinned data set. A list may also name cga_wiki and cga_cmv, which are then downloaded.

@@ -195,9 +195,9 @@ def test_a_stored_model_holds_no_word_and_a_foreign_file_is_refused(trained, tmp
     with pytest.raises(ThreadlabError, match="damaged"):
         restore(tmp_path / "cut")
     with safe_open(file, "np") as stored:
-        facts = json.loads(stored.metadata()["threadlab_head"]) | {"format": 2}
+        facts = json.loads(stored.metadata()["threadlab_head"]) | {"format": 3}
     save_file(load_file(file), tmp_path / "later", {"threadlab_head": json.dumps(facts)})
-    with pytest.raises(ThreadlabError, match=r"format 2.*upgrade"):
+    with pytest.raises(ThreadlabError, match=r"format 3.*upgrade"):
         restore(tmp_path / "later")
 
 

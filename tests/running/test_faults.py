@@ -27,7 +27,7 @@ COMMAND = ("reproduce", "sample", "--", TARGET)
 def saving_often(checkout):
     """So that the sample's short jobs have something to resume from."""
     for file, name, value in [
-        ("text/encoder.py", "SHARD_TOKENS", 500),
+        ("text/frozen.py", "SHARD_TOKENS", 500),
         ("learning/training.py", "SECONDS_BETWEEN_CHECKPOINTS", 0),
     ]:
         source = checkout.path / "src/threadlab" / file
@@ -167,14 +167,13 @@ def test_a_second_run_is_refused_even_after_the_first_ones_launcher_has_died(che
 SHARING = """
 import sys, numpy as np
 from pathlib import Path
-import torch
 from threadlab.text.tensor_cache import TensorCache
 cache = TensorCache(Path(sys.argv[1]))
 keys = [str(n) for n in range(60)]
 print(flush=True)
 input()
 for key in np.random.default_rng(int(sys.argv[2])).permutation(keys).tolist():
-    cache.put({key: torch.full((5000,), int(key))})
+    cache.put({key: np.full((5000,), int(key))})
     found = cache.get(keys)
     assert key in found and all((own == int(name)).all() for name, own in found.items())
 """

@@ -35,12 +35,13 @@ def prepare_encoders(settings: Settings) -> None:
         "derailment.hierarchical.encoder": study.hierarchical.trainable_layers,
         "derailment.concatenation.encoder": study.concatenation.trainable_layers,
     }
+    pinned = {}
     for key, encoder in encoders_in(settings):
         try:
-            _prepare(encoder, trainable.get(key, 0))
+            pinned[key] = _prepare(encoder, trainable.get(key, 0))
         except ThreadlabError as error:
             raise ThreadlabError(f"{error} The parameter is {key}.") from error
-    if not can_tune(study.hierarchical.encoder):
+    if not can_tune(pinned["derailment.hierarchical.encoder"]):
         print(
             f"hierarchical_full_tuned is not run, since {study.hierarchical.encoder.name} can only "
             "be used frozen.",
@@ -48,12 +49,13 @@ def prepare_encoders(settings: Settings) -> None:
         )
 
 
-def _prepare(encoder: EncoderSettings, trainable: int) -> None:
+def _prepare(encoder: EncoderSettings, trainable: int) -> EncoderSettings:
+    """Check one encoder, and return its settings with a commit as their revision."""
     name = encoder.name
     if Path(name) == SAMPLE_ENCODER or (name, encoder.revision) in KNOWN:
         if folder := on_disk(name, encoder.revision):
             check_settings(encoder, folder, trainable)
-        return
+        return encoder
     if not Path(name).is_dir() and not is_commit(encoder.revision):
         record = revision_file(name, encoder.revision)
         if not record.exists():
@@ -72,6 +74,7 @@ def _prepare(encoder: EncoderSettings, trainable: int) -> None:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             process.submit(_try, encoder).result()
         write_whole(stamp, b"")
+    return encoder
 
 
 def _try(encoder: EncoderSettings) -> None:

@@ -27,6 +27,8 @@ class Network(Protocol):
     """A digest of all that a state depends on, but for its tokens and its precision."""
     tokenizer: str
     """The tokenizer's JSON."""
+    depth: int
+    """How many layers' states it can give, counted from the top."""
 
     def run(self, texts: Sequence[Ids], below: Sequence[int]) -> Iterator[tuple[int, list[Array]]]:
         """Yield each text's position, and its states so many layers `below` the top."""
@@ -90,7 +92,9 @@ class FrozenEncoder:
         network runs either way, so `tune` cannot change a vector.
         """
         tokens = [self.tokenize(text, keep) for text in texts]
-        return self._matrix(self.cached(tokens, VECTORS, *[_states(tune)] * bool(tune)))
+        # When every layer trains, the input of the lowest is the tokens themselves.
+        also = [_states(tune)] if 0 < tune < self.network.depth else []
+        return self._matrix(self.cached(tokens, VECTORS, *also))
 
     def states(self, texts: Sequence[str], keep: Keep, below: int) -> list[Array]:
         """Return each token's state so many layers `below` the top, through the cache."""

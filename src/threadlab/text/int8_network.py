@@ -51,6 +51,7 @@ class Int8Network:
         self.tokenizer = parts["tokenizer"].tobytes().decode()
         self._session = open_session(parts.pop("graph").tobytes())
         self._outputs = [output.name for output in self._session.get_outputs()]
+        self.depth = len(self._outputs)
 
     def run(self, texts: Sequence[Ids], below: Sequence[int]) -> Iterator[tuple[int, list[Array]]]:
         """Yield each text's position, and its states so many layers `below` the top.

@@ -27,6 +27,7 @@ class TorchNetwork:
         self.tokenizer, model = load(settings, folder)
         self._device, self._mixed = pick_device(), settings.precision == "bf16"
         self._model = HiddenStates(model).to(self._device)
+        self.depth = self._model.count
         recipe = [files_digest(folder), str(settings.layers), source_digest(__name__)]
         self.identity = lines_digest([*recipe, torch.__version__, transformers.__version__])[:16]
 

@@ -1,0 +1,107 @@
+"""A stored model keeps the precision that it was trained on.
+
+`format1` holds models of the sample run at b6a90ad, their encoder, and the scores that that
+version gave them on `threads.csv`.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import torch
+from sklearn.feature_extraction import FeatureHasher
+
+from threadlab import applying
+from threadlab.derailment import stored as forecasters
+from threadlab.derailment.models.network import Hierarchical
+from threadlab.derailment.models.objective import prefix_scores
+from threadlab.derailment.settings import Recipe
+from threadlab.learning.stacking.blocks import BUCKETS, hashed
+from threadlab.learning.stacking.stored import restore, store
+from threadlab.registry import files
+from threadlab.text.encoder import Encoder
+from threadlab.text.frozen import FrozenEncoder
+from threadlab.text.tokens import ngrams
+
+OLD = Path(__file__).parent / "format1"
+SCORES = json.loads((OLD / "scores.json").read_text())
+HEAVY = {"torch", "transformers", "onnx", "sklearn", "pandera", "nltk", "requests", "httpx2"}
+
+
+@pytest.mark.parametrize(
+    ("function", "options"), [("forecast", {}), ("agreement", {}), ("summarize", {"sentences": 99})]
+)
+def test_an_exported_model_of_format_1_gives_its_old_scores(function, options):
+    rows = getattr(applying, function)(OLD / "threads.csv", model=OLD / "models", **options)
+    assert list(rows["score"]) == pytest.approx(SCORES[function], abs=1.01e-4)
+
+
+@pytest.mark.parametrize("name", ["hierarchical_full", "hierarchical_full_tuned"])
+def test_a_forecaster_of_format_1_gives_its_old_scores(name, monkeypatch):
+    monkeypatch.chdir(OLD)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    weights, facts = forecasters.restore(OLD / f"forecasters/{name}.safetensors")
+    recipe, texts = Recipe(**facts["settings"]), list(pd.read_csv("threads.csv")["text"])
+    assert recipe.encoder.precision == "fp32"
+    if recipe.trainable_layers:
+        encoder = Encoder(recipe.encoder, recipe.trainable_layers)
+        inputs = encoder.states(texts)
+    else:
+        encoder, inputs = None, torch.from_numpy(FrozenEncoder(recipe.encoder).embed(texts))
+    model = Hierarchical(32, recipe.network, encoder)
+    model.load_state_dict(weights, strict=False)
+    [scores] = prefix_scores(model.eval(), [inputs], recipe.alpha)
+    assert list(scores) == pytest.approx(SCORES[name], abs=1e-5)
+
+
+def test_words_are_hashed_to_the_columns_that_stored_models_read():
+    texts = [["the", "bus", "the", "bus"], [], ["é", "字", "🙂", "?"]]
+    hasher = FeatureHasher(BUCKETS, input_type="string", alternate_sign=False)
+    expected, found = hasher.transform(w + ngrams(w, 2) for w in texts), hashed(texts)
+    assert found.dtype == expected.dtype
+    assert not (found != expected).nnz
+
+
+@pytest.mark.slow
+def test_new_models_record_the_precision_of_the_job_that_encoded(sample):
+    dataset = sample.registry.corpora.datasets["iac_spans"]
+    folder = "derailment/wiki_validation/models/hierarchical_base"
+    exported, models = sample.make(files.exported(dataset), folder)
+    used = FrozenEncoder(sample.plan.run.settings.beyond.encoder).settings
+    assert used.precision != "auto"
+    assert restore(exported).encoder == used
+    facts = forecasters.restore(models / "seed-0-fold-0.safetensors")[1]
+    assert facts["settings"]["encoder"]["precision"] == used.precision
+
+
+def test_the_precision_is_that_of_the_vectors_and_not_of_the_job_that_stores(tiny, tmp_path):
+    tiny.at("bf16").record(tmp_path)
+    assert tiny.at("auto").as_used(tmp_path) == tiny.at("bf16")
+
+
+def test_commands_at_int8_keep_only_the_export_and_then_import_nothing_heavy(tmp_path):
+    models = shutil.copytree(OLD, tmp_path / "run") / "models"
+    for file in models.iterdir():
+        head = restore(file)
+        store(head._replace(encoder=head.encoder.at("int8")), file)
+    environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "caches")}
+    del environment["THREADLAB_CACHE"]
+    (working := tmp_path / "elsewhere").mkdir()
+
+    def imported(command):
+        words = [command, OLD / "threads.csv", "--model", models]
+        run = [sys.executable, "-X", "importtime", "-m", "threadlab", *words]
+        done = subprocess.run(run, cwd=working, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+    assert "torch" in imported("forecast")
+    for command in ("forecast", "summarize", "agreement"):
+        assert not imported(command) & HEAVY
+    assert [folder.name for folder in (tmp_path / "caches/threadlab").iterdir()] == ["exports"]
+    assert not list(working.iterdir())
