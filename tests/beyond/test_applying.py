@@ -12,19 +12,21 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from threadlab.summarization.sentences import read_sentences
 
 from threadlab import applying
 from threadlab.agreement.beyond import inputs as stances
-from threadlab.agreement.beyond.problem import read
+from threadlab.agreement.beyond.problem import describe_labelled
 from threadlab.applying.comments import read_comments
 from threadlab.applying.heads import Models
 from threadlab.applying.summaries import scored_sentences
 from threadlab.cli import main
 from threadlab.core.places import MODELS
+from threadlab.corpora.entries import STUDIES
 from threadlab.learning.stacking.stored import restore, store
-from threadlab.registry.settings import STUDIES, load_settings
+from threadlab.registry.parameters import load_settings
 from threadlab.summarization.beyond import inputs as summaries
+
+pytestmark = pytest.mark.slow
 
 HOSTILE = "=1+1 <script>alert(1)</script> {{ 7 * 7 }} \x1b[31m & \"q\" 'q' $x"
 ODD = pd.DataFrame(
@@ -46,9 +48,9 @@ ODD = pd.DataFrame(
 
 
 def test_forecasts_equal_the_evaluations(trained):
-    rows = pd.read_parquet(trained.folder / "wiki_thinned/by_comment.parquet")
+    rows = pd.read_parquet(trained.run / "derailment/wiki_thinned/by_comment.parquet")
     scored = applying.forecast(rows.query("part == 'test'"), model=trained.folder)
-    tested = pd.read_parquet(trained.folder / "derailment.parquet").query("model == 'portable'")
+    tested = trained.predictions["derailment"].query("model == 'portable'")
     assert np.ptp(scored["score"]) > 0.1
     assert scored["score"].to_numpy() == pytest.approx(
         np.concatenate(list(tested["prefixes"])), abs=2e-4
@@ -58,7 +60,8 @@ def test_forecasts_equal_the_evaluations(trained):
 
 
 def test_agreement_equals_the_evaluations(trained):
-    data = read(trained.folder / "iac_spans/pairs.parquet", trained.folder / "responses", 1, 1)
+    pairs = pd.read_parquet(trained.run / "agreement/iac_spans/items.parquet")
+    data = describe_labelled(pairs, trained.run / "beyond/agreement/vectors/responses", 1, 1)
     stack = restore(trained.folder / "agreement.safetensors").stack
     expected = stances.decide(stack.logits(data, stances.combiner_inputs))
     texts = data.rows[["quote", "response"]].stack().rename("text")
@@ -71,8 +74,10 @@ def test_agreement_equals_the_evaluations(trained):
 
 
 def test_sentence_scores_equal_the_evaluations(trained):
-    rows = read_sentences(trained.dialogues)
-    data = summaries.describe(rows, np.load(trained.folder / "sentences/argument_dialogues.npy"))
+    rows = pd.read_parquet(trained.run / "summarization/argument_dialogues/items.parquet")
+    data = summaries.describe(
+        rows, np.load(trained.run / "beyond/summarization/vectors/sentences/argument_dialogues.npy")
+    )
     stack = restore(trained.folder / "summarization.safetensors").stack
     turns = rows.groupby(["conversation_id", "id", "speaker"], sort=False)["text"].agg("\n".join)
     found = scored_sentences(read_comments(turns.reset_index()), Models(trained.folder))
@@ -123,7 +128,9 @@ def test_a_summary_is_short_even_if_every_sentence_is_over_the_threshold(
 
 
 def test_a_score_depends_on_no_later_comment_and_no_other_thread(trained):
-    texts = pd.read_parquet(trained.folder / "wiki_thinned/by_comment.parquet")[["text"]][:60]
+    texts = pd.read_parquet(trained.run / "derailment/wiki_thinned/by_comment.parquet")[["text"]][
+        :60
+    ]
     whole = applying.forecast(texts, model=trained.folder)["score"]
     mixed = pd.concat(
         [texts[:20].assign(conversation_id="a"), texts[40:].assign(conversation_id="b")]
@@ -237,7 +244,7 @@ def test_help_and_refusals_import_nothing_heavy(arguments, heavy):
 
 @pytest.mark.parametrize("study", STUDIES)
 def test_a_shipped_model_is_small_and_its_card_has_the_accepted_scores(root, study):
-    head, beyond = Models().head(study), load_settings(root / "params.yaml", "cpu").beyond
+    head, beyond = Models().head(study), load_settings().beyond
     search = getattr(beyond, study)
     assert (head.encoder, head.corpus) == (beyond.encoder, search.exported)
     assert head.stack.inputs == search.candidates["portable"]

@@ -7,18 +7,18 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from threadlab.agreement.items import by_sides
 
-from threadlab.agreement.pairs import by_sides
 from threadlab.corpora import mysql_dump
+from threadlab.corpora.catalogue import CORPORA
 from threadlab.corpora.readers.argument_dialogues import pyramid_weights
 from threadlab.corpora.readers.iac import without_ranges
 from threadlab.corpora.validation import load
 from threadlab.errors import ThreadlabError
 from threadlab.sample.files import json_lines
-from threadlab.sample.layouts import LAYOUTS
 
 
-@pytest.mark.parametrize("corpus", LAYOUTS)
+@pytest.mark.parametrize("corpus", CORPORA)
 def test_every_reader_yields_the_utterance_table_and_no_attack(tables, corpus):
     utterances = pd.read_parquet(tables(corpus) / "utterances.parquet")
     assert list(utterances) == ["conversation_id", "id", "reply_to", "speaker", "text"]

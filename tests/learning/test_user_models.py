@@ -4,6 +4,7 @@ import pytest
 from threadlab.core.calls import Call
 from threadlab.errors import ThreadlabError
 from threadlab.learning.loop import Trial, cross_fit
+from threadlab.learning.user_model import ask
 from threadlab.registry.studies import users_fit
 
 SPY = """
@@ -11,8 +12,8 @@ import pandas as pd
 
 def predict(train, test):
     assert "label" not in test and not {"item", "group", "derails", "important"} & {*train, *test}
-    length = test["text"].str.len()
-    return pd.DataFrame({label: length * n for n, label in enumerate(sorted(set(train["label"])))})
+    length, labels = test["text"].str.len(), sorted(set(train["label"]), reverse=True)
+    return pd.DataFrame({label: length * n for n, label in enumerate(labels, 1)})
 """
 DATASETS = ["argument_dialogues", "wiki_thinned", "iac_spans"]
 
@@ -55,3 +56,10 @@ def test_shuffled_prefixes_find_their_way_back(run, sample):
 def test_a_faulty_model_is_told_what_is_wanted(run, source, message):
     with pytest.raises(ThreadlabError, match=rf"mine\.py.*{message}"):
         run("iac_spans", source)
+
+
+def test_a_file_that_is_edited_between_two_calls_is_read_again(tmp_path):
+    table, file = pd.DataFrame({"text": ["abc"], "label": ["agree"]}), tmp_path / "mine.py"
+    for factor in (1, 2):
+        file.write_text(SPY.replace("length * n", f"length * {factor}"))
+        assert list(ask(file, table, table)["agree"]) == [3 * factor]

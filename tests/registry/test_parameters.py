@@ -69,6 +69,7 @@ def test_a_retired_key_is_migrated_with_a_remark(local, monkeypatch, caplog):
     ("content", "message"),
     [
         ("- a list", "params.yaml must hold parameters"),
+        ("scales: null", "does not define scales.cpu"),
         ("a: [", "params.yaml is not valid YAML"),
         ("scales: {cpu: 3}", "scales.cpu must hold parameters"),
         ("derailment: {alhpa: 1}", "derailment.alhpa: no such parameter"),

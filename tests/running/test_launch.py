@@ -29,7 +29,7 @@ def elsewhere(tmp_path, monkeypatch):
         ("--name x --set summarization.topics.bc3=a", "the name bc3 is taken"),
         ("--name x --set own.models.best={study:~agreement,file:~.}", "a built-in model has this"),
         ("--name x --set agreement.models.own=[sarcasm]", "a feature group is one of"),
-        ("--name x --set beyond.agreement.exported=iac_span", "iac_span is not one of iac_spans"),
+        ("--name x --set beyond.agreement.exported=iac_span", "iac_span is not one of .*iac_spans"),
         ("--name x --set beyond.agreement.entailment.datasets=[a]", "datasets: a is not one of"),
         ("--set derailment.alpha=0", "--set needs --name"),
         ("--name cpu", "--name takes"),

@@ -60,7 +60,7 @@ class Call:
                 f"it takes {', '.join(parameters)}."
             )
         converted = {
-            name: _adapter(parameters[name].annotation).validate_python(value)
+            name: _adapter(parameters[name].annotation).validate_python((value,))[0]
             for name, value in given.items()
         }
         return partial(function, **converted)
@@ -91,13 +91,13 @@ class Call:
 @cache
 def _adapter(annotation: Any) -> TypeAdapter[Any]:
     hint: Any = Any if annotation is inspect.Parameter.empty else annotation
-    # Pydantic refuses a `config` for a model or a dataclass, but accepts one for a union.
-    return TypeAdapter(hint | None, config=ConfigDict(arbitrary_types_allowed=True))
+    # Pydantic refuses a `config` for a model or a dataclass, but accepts one for a tuple of it.
+    return TypeAdapter(tuple[hint], config=ConfigDict(arbitrary_types_allowed=True))
 
 
 def leaves(tree: Any) -> Iterator[Any]:
     """The values in nested dictionaries and lists."""
-    if isinstance(tree, Mapping | list):
+    if isinstance(tree, Mapping | list | tuple):
         for branch in tree.values() if isinstance(tree, Mapping) else tree:
             yield from leaves(branch)
     else:
@@ -108,6 +108,6 @@ def map_leaves(tree: Any, change: Callable[[Any], Any]) -> Any:
     """Nested dictionaries and lists, with `change` applied to each value in them."""
     if isinstance(tree, Mapping):
         return {key: map_leaves(branch, change) for key, branch in tree.items()}
-    if isinstance(tree, list):
+    if isinstance(tree, list | tuple):
         return [map_leaves(branch, change) for branch in tree]
     return change(tree)

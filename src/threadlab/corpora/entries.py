@@ -73,7 +73,7 @@ class Corpus:
     cuts: tuple[Dataset, ...] | None = None
     """Its data sets, if it is not simply one. A corpus that only helps to train has none."""
     convokit: str | None = None
-    """Its name in ConvoKit, if it is downloaded from there when a run asks for it."""
+    """Derailment: its name in ConvoKit, if it is downloaded from there when a run asks."""
     setting: str | None = None
     """The parameter that names its files, if users must get those themselves."""
     file: str | None = None

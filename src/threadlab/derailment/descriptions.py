@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from threadlab.derailment.items import joined_text
+
 DELTA = re.compile(r"delta|[Δ∆]|&(?:amp;)?#8710;", re.IGNORECASE)
 
 
@@ -17,7 +19,7 @@ def describe(items: list[Path], tested: Path, statistics: Path) -> None:
     parts = []
     for path in items:
         table = pd.read_parquet(path)
-        text = table["texts"].map(" ".join)
+        text = joined_text(table)
         parts.append(
             table.assign(
                 test=table["dataset"],

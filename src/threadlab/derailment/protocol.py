@@ -114,7 +114,7 @@ class Derailment(StudyProtocol):
         highest, derails = peaks(scores), tested["derails"].to_numpy()
         threshold, validation = scorer.threshold, scorer.validation
         if threshold is None:
-            known = fold.train if scorer.out_of_fold else fold.validation
+            known = fold.known(scorer)
             held_out, outcomes = scorer.score(known), self.items["derails"].to_numpy()[known]
             threshold = best_threshold(peaks(held_out), outcomes, accuracy)
             validation = separation(held_out, outcomes)

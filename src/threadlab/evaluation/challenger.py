@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from math import nan
 from os import PathLike
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def _table(estimates: Estimates, name: str, level: float) -> pd.DataFrame:
         outcome = compare(new, "above", estimate, 0, level)
         paired = [new.value - estimate.value, min(outcome.p_for, outcome.p_against)]
         scored = [cell.model, cell.metric, estimate.value, *interval(estimate.draws, level)]
-        rows.append(scored if estimate is new else scored + paired)
+        rows.append(scored + ([nan, nan] if estimate is new else paired))
     return pd.DataFrame(rows, columns=COLUMNS)
 
 

@@ -14,6 +14,7 @@ from typing_extensions import TypedDict
 from threadlab.core.calls import Call
 from threadlab.core.progress import progress
 from threadlab.core.writing import write_whole
+from threadlab.errors import ThreadlabError
 from threadlab.learning.model import Fit, Fold, model_file
 from threadlab.learning.predictions import choose_by_validation
 from threadlab.learning.protocol import Protocol
@@ -107,6 +108,9 @@ def cross_fit(
         rows = pd.read_parquet(finished)
         notes += rows.attrs.pop("notes")
         parts += [rows] * (not rows.empty)
+    if not parts:
+        names = ", ".join(trial.name for trial in trials)
+        raise ThreadlabError(f"No model of this job can run on {protocol.dataset}: {names}.")
     return Outcome(pd.concat(parts, ignore_index=True), pd.DataFrame(notes))
 
 

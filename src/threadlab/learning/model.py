@@ -54,6 +54,10 @@ class Fold:
         """The part of the training side on which to stop training and to choose a threshold."""
         return self._parts[1]
 
+    def known(self, scorer: "Scorer") -> Rows:
+        """The training rows whose scores from `scorer` are fair, and so can choose a threshold."""
+        return self.train if scorer.out_of_fold else self.validation
+
 
 @dataclass(frozen=True)
 class Scorer:
@@ -93,7 +97,7 @@ def model_file(seed: int, fold: int) -> str:
     return f"seed-{seed}-fold-{fold}.safetensors"
 
 
-_VALUES = (str, int, float, Path, list, dict, BaseModel)
+_VALUES = (str, bytes, int, float, Path, list, dict, BaseModel)
 
 
 def reuse(function: Callable[P, T]) -> Callable[P, T]:

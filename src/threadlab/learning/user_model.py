@@ -1,9 +1,9 @@
 """A user's function `predict(train, test)`: loading it, and checking what it returns."""
 
-import importlib.util
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
@@ -15,12 +15,11 @@ Predict = Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame]
 
 
 @reuse
-def _load(file: Path) -> Predict:
-    spec = importlib.util.spec_from_file_location("own_model", file)
-    if spec is None or spec.loader is None:
-        raise ThreadlabError(f"{file} is not a Python file.")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+def _load(file: Path, source: bytes) -> Predict:
+    """Run a file's `source`, again whenever it has been edited, and return its `predict`."""
+    module = sys.modules["own_model"] = ModuleType("own_model")
+    module.__file__ = str(file)
+    exec(compile(source, file, "exec"), vars(module))
     if not callable(getattr(module, "predict", None)):
         raise ThreadlabError(f"{file} defines no function predict(train, test).")
     predict: Predict = module.predict
@@ -33,7 +32,9 @@ def ask(predict: Path | Predict, train: pd.DataFrame, test: pd.DataFrame) -> pd.
     Both tables have a `label`, which the function sees only in `train`. The result has the index of
     `test` and a column for each label.
     """
-    function = _load(predict) if isinstance(predict, Path) else predict
+    if isinstance(predict, Path) and predict.suffix != ".py":
+        raise ThreadlabError(f"{predict} is not a Python file.")
+    function = _load(predict, predict.read_bytes()) if isinstance(predict, Path) else predict
     labels = sorted(set(train["label"]))
     asked = test.drop(columns="label").reset_index(drop=True)
     scores = function(train.reset_index(drop=True), asked)

@@ -159,7 +159,8 @@ def _candidates(settings: Settings, corpora: Corpora, dataset: Dataset) -> Itera
     # own data set learns from no other.
     sources: dict[str, Dataset] = {}
     for other in [dataset, *([] if corpora.is_own(dataset) else corpora.in_paper("derailment"))]:
-        sources.setdefault(other.trained_on or other.name, other)
+        if other.improved:
+            sources.setdefault(other.trained_on or other.name, other)
     read = {name for inputs in candidates.values() for name in inputs}
     frozen = sorted(read & {"comments", "joined"})
     options = {

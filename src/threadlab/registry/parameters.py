@@ -44,7 +44,9 @@ def load_settings(
     if file.exists() and not file.samefile(DEFAULTS):
         tree = _laid_over(tree, _parse(file.read_bytes(), str(file)) or {}, str(file))
     scales = tree.pop("scales", None)
-    if not isinstance(scales, dict) or not isinstance(scales.get(scale, 0) or {}, dict):
+    if not isinstance(scales, dict) or scale not in scales:
+        raise ThreadlabError(f"{file} does not define scales.{scale}.")
+    if not isinstance(scales[scale] or {}, dict):
         raise ThreadlabError(f"{file}: scales.{scale} must hold parameters.")
     tree = _merged(tree, scales.get(scale) or {})
     for assignment in assignments:

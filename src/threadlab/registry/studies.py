@@ -28,6 +28,15 @@ class Part:
     models: list[Model]
 
 
+def _clash(part: Part, model: Model) -> bool:
+    """Whether `model` would write to a file that another model of `part` writes to."""
+    return any(
+        (model.keeps and model.keeps == other.keeps)
+        or (model.side_table and other.side_table not in (None, model.side_table))
+        for other in part.models
+    )
+
+
 def users_fit(study: str) -> str:
     """The import string of the function that makes a model of a user's `predict`."""
     return f"{study}.models.user:fit"
@@ -84,10 +93,11 @@ class Registry:
                 protocol = model.protocol or self.protocol(dataset)
                 new = Part(dataset, model.part, model.rule, protocol, [])
                 part = found.setdefault((dataset.name, model.part), new)
-                if (part.rule, part.protocol) != (model.rule, protocol):
+                if (part.rule, part.protocol) != (model.rule, protocol) or _clash(part, model):
                     raise ThreadlabError(
                         f"{model.name} cannot share the job {part.name}, which has another rule "
-                        "or protocol: give its entry a rule or a part of its own."
+                        "or protocol, or already stores a model or a side table: give its "
+                        "entry a rule or a part of its own."
                     )
                 part.models.append(model)
         return list(found.values())

@@ -15,7 +15,7 @@ from threadlab.core.places import RESULTS
 from threadlab.core.source import source_digest
 from threadlab.running.rules.plan import Job, Plan, Rule
 
-JOB = "{params.python:q} -m threadlab.running.job {params.request:q} {params.context:q} {log:q}"
+JOB = "{params.python:q} -m threadlab.running.start {params.request:q} {params.context:q} {log:q}"
 MOST_ENCODING_THREADS = 8
 
 

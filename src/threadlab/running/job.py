@@ -1,4 +1,4 @@
-"""Runs one rule's function: `python -m threadlab.running.job REQUEST CONTEXT LOG`.
+"""Runs one rule's function.
 
 All that the function prints goes to the log; progress and errors also reach the terminal. The
 function writes to a scratch folder, and its outputs are moved into place once all are complete.
@@ -105,9 +105,3 @@ def main(request: str, described: str, log_file: str) -> int:
             (folder / "failures" / name.replace("/", "-")).write_text(message, encoding="utf-8")
         return 1
     return 0
-
-
-if __name__ == "__main__":
-    status = main(*sys.argv[1:])
-    gc.freeze()  # Otherwise the interpreter walks every object once more on its way out.
-    sys.exit(status)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from threadlab.core.disk import FULL, is_full, says_full
 from threadlab.core.places import KNOWN_RUNS, RESULTS, WORKFLOW
 from threadlab.errors import ThreadlabError
 from threadlab.registry.parameters import SCALES
+from threadlab.running.fork_server import fork_server
 from threadlab.running.gpus import gpus
 from threadlab.running.locks import in_use
 from threadlab.running.run import Run
@@ -102,15 +103,21 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
     # Jobs announce themselves in a line each; a dry run is all about the detail.
     quiet = ["--quiet", "rules", "--nolock"] if runs else []
     full = killed = False
+    # A process that has touched CUDA cannot be forked safely, and nor can one on macOS.
+    forks = (
+        run.scale == "sample" and sys.platform == "linux" and not (_elsewhere(arguments) or gpus())
+    )
     with (
         snakemake_command(config | {"checked": True}, not _elsewhere(arguments)) as command,
         # Snakemake holds the folder too, in case it outlives this process.
         in_use() as lock,
+        fork_server() if forks and runs else nullcontext({}) as variables,
         subprocess.Popen(
             [*command, *quiet, *_spelled_out(arguments)],
             stderr=subprocess.PIPE,
             text=True,
             pass_fds=[lock],
+            env=os.environ | variables,
         ) as process,
     ):
         for line in process.stderr or ():

@@ -51,7 +51,7 @@ def as_columns(rows: list[list[str]]) -> str:
     room = max(shutil.get_terminal_size().columns, NARROWEST)
     blocks = []
     for study in STUDIES:
-        lines = [study]
+        lines: list[str] = [study]
         for _, *cells, last in [header, *(row for row in body if row[0] == study)]:
             start = "  " + "".join(map(str.ljust, cells, widths))
             indent = " " * len(start)

@@ -47,7 +47,7 @@ class Summarization(StudyProtocol):
             chosen = gold_cut(sentences, scores)
         else:
             if threshold is None:
-                known = fold.train if scorer.out_of_fold else fold.validation
+                known = fold.known(scorer)
                 important = self.items["important"].iloc[known]
                 threshold = best_threshold(scorer.score(known), important, weighted_f1)
             chosen = scores > threshold

@@ -21,6 +21,7 @@ from threadlab.derailment.models.neural import train_forecaster
 from threadlab.derailment.settings import CraftNetwork, CraftSettings
 from threadlab.derailment.stored import restore, store
 from threadlab.derailment.views import flatten
+from threadlab.learning.dropout import Dropout
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.settings import TrainingSettings
 from threadlab.learning.training import train
@@ -40,7 +41,7 @@ class Craft(nn.Module):
         self.max_tokens = settings.max_tokens
         size, width = len(words) + BOUNDARY + 1, settings.width
         self.embed = nn.Embedding(size, width, padding_idx=PADDING)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.utterance = nn.GRU(width, width, batch_first=True)
         self.context = nn.GRU(width, width, batch_first=True)
         self.decoder = nn.GRU(width, width, batch_first=True)

@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.derailment.settings import NetworkSettings
 from threadlab.derailment.views import flatten
+from threadlab.learning.dropout import Dropout
 
 Conversation = Any
 """A matrix of frozen utterance vectors or, with an encoder, a list of its states."""
@@ -37,7 +38,7 @@ class Hierarchical(nn.Module):
         self.register_buffer("centre", torch.zeros(inputs))
         self.register_buffer("spread", torch.ones(inputs))
         self.project = nn.Sequential(
-            nn.Dropout(settings.input_dropout), nn.Linear(inputs, settings.width)
+            Dropout(settings.input_dropout), nn.Linear(inputs, settings.width)
         )
         self.layers = nn.ModuleList(
             nn.TransformerEncoderLayer(
@@ -50,6 +51,8 @@ class Hierarchical(nn.Module):
             )
             for _ in range(settings.layers)
         )
+        for layer in self.layers:
+            layer.dropout = layer.dropout1 = layer.dropout2 = Dropout(settings.dropout)
         self.norm = nn.LayerNorm(settings.width)
         self.heads = nn.Linear(settings.width, 2)
         self.as_reply = nn.Linear(settings.width, settings.width)

@@ -42,24 +42,24 @@ def hashed(texts: Iterable[list[str]]) -> csr_array:
     return csr_array(hasher.transform(grams))
 
 
-def tone(own: list[str]) -> list[float]:
+def tone(words: list[str]) -> list[float]:
     """Return eight features of a list of tokens, which describe the tone of their text.
 
     The first is the log of its length. The others are square roots of the rates of second-person
     words, first-person words, question marks, exclamation marks, quotation marks, positive valence
     and negative valence.
     """
-    polar = [value for value in map(valence, own) if value]
+    polar = [value for value in map(valence, words) if value]
     counts = [
-        sum(token in SECOND_PERSON for token in own),
-        sum(token in FIRST_PERSON for token in own),
-        own.count("?"),
-        own.count("!"),
-        own.count('"'),
+        sum(token in SECOND_PERSON for token in words),
+        sum(token in FIRST_PERSON for token in words),
+        words.count("?"),
+        words.count("!"),
+        words.count('"'),
         sum(value for value in polar if value > 0),
         -sum(value for value in polar if value < 0),
     ]
-    return [np.log1p(len(own)), *((count / (len(own) + 5)) ** 0.5 for count in counts)]
+    return [np.log1p(len(words)), *((count / (len(words) + 5)) ** 0.5 for count in counts)]
 
 
 def pooled(corpora: Mapping[str, Data]) -> Data:

@@ -1,0 +1,19 @@
+"""Dropout that is quick on a CPU, where torch's own takes a quarter of a small network's time."""
+
+import torch
+from torch import Tensor, nn
+
+LEVELS = 2**16
+VALUES_PER_DRAW = 4
+
+
+class Dropout(nn.Dropout):
+    """As `nn.Dropout`, but one 64-bit random number decides on four values, with 16 bits each."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not (self.training and self.p and input.is_cpu):
+            return super().forward(input)
+        draws = torch.empty(-(-input.numel() // VALUES_PER_DRAW), dtype=torch.int64)
+        levels = draws.random_(-(2**63), None).view(torch.int16)[: input.numel()]
+        kept = levels.view(input.shape) >= min(round(self.p * LEVELS), LEVELS - 1) - LEVELS // 2
+        return input * kept.to(input.dtype).div_(1 - self.p)
