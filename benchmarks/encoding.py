@@ -1,102 +1,121 @@
-"""Our encoder against plain transformers in fp32, on the ChangeMyView conversations.
+"""Frozen encoding against sentence-transformers and plain transformers, on forum posts.
 
-`encoding` is every comment once; the peer takes batches of 32 in file order. `prefixes` is the
-trained hierarchical model's score after every comment; the peer encodes each prefix's comments
-anew, as one batch. Ours starts with an empty cache each time, and its time includes loading the
-model, which the peer's does not. Run it in a checkout, after `./reproduce -- derailment`.
+All three run the same model with the same token limit, in this process and on the same threads.
+sentence-transformers runs `encode` with its defaults, and plain transformers takes padded batches
+of 32 in file order. Both compute in fp32. Loading a model is not timed for any of them, and ours
+starts with no cached vector. The three take turns, so that a busy machine slows them alike.
+
+    pip install sentence-transformers
+    OMP_NUM_THREADS=1 python benchmarks/encoding.py
 """
 
 import os
 import tempfile
-from functools import partial
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from unittest.mock import patch
 
 import numpy as np
-import pandas as pd
 import torch
 import transformers
-from timing import RUN, say, say_machine, timed
-from torch import Tensor
-from transformers import AutoModel, AutoTokenizer
+from sentence_transformers import SentenceTransformer
 
-from threadlab.derailment.models.network import Hierarchical
-from threadlab.derailment.models.objective import prefix_scores
-from threadlab.derailment.settings import Recipe
-from threadlab.derailment.stored import restore
-from threadlab.derailment.views import flatten
-from threadlab.text.device import pick_device, pick_dtype
-from threadlab.text.encoder import Encoder
+import threadlab
+from threadlab.core.places import user_cache_root
+from threadlab.registry.parameters import load_settings
+from threadlab.running.record import hardware
+from threadlab.text.frozen import FrozenEncoder
 from threadlab.text.hub import locate
+from threadlab.text.int8_network import thread_count
 from threadlab.text.settings import EncoderSettings
+from threadlab.text.tensor_cache import Array
 
-TEST = RUN / "derailment/cmv_validation"
-COMMENTS = 768
-CONVERSATIONS = 40
+CORPUS = "iac_spans"
+TURNS = 2
+TEXTS_PER_TURN = 128
 BATCH = 32
+TOLERANCES = {"fp32": 1e-4, "bf16": 0.15, "int8": 0.15}
+"""The error that is allowed, as a share of the spread of the exact vectors about their mean."""
+
+Encode = Callable[[list[str]], Array]
 
 
-class Plain:
-    def __init__(self, settings: EncoderSettings) -> None:
-        folder, self.limit = locate(settings.name, settings.revision), settings.max_tokens
-        self.tokenizer = AutoTokenizer.from_pretrained(folder)
-        layers = {"num_hidden_layers": settings.layers} if settings.layers else {}
-        self.model = AutoModel.from_pretrained(folder, **layers).to(pick_device()).eval()
+def cut(settings: EncoderSettings) -> dict[str, int]:
+    return {"num_hidden_layers": settings.layers} if settings.layers else {}
+
+
+def plain_transformers(settings: EncoderSettings) -> Encode:
+    folder = locate(settings.name, settings.revision)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    model = transformers.AutoModel.from_pretrained(folder, **cut(settings)).eval()
+    limits = {"padding": True, "truncation": True, "max_length": settings.max_tokens}
 
     @torch.no_grad()
-    def batch(self, texts: list[str]) -> Tensor:
-        inputs = self.tokenizer(
-            texts, padding=True, truncation=True, max_length=self.limit, return_tensors="pt"
-        ).to(pick_device())
+    def batch(texts: list[str]) -> Array:
+        inputs = tokenizer(texts, return_tensors="pt", **limits)
         mask = inputs["attention_mask"][..., None]
-        return ((self.model(**inputs).last_hidden_state * mask).sum(1) / mask.sum(1)).cpu()
+        return ((model(**inputs).last_hidden_state * mask).sum(1) / mask.sum(1)).numpy()
 
-    def vectors(self, texts: list[str]) -> Tensor:
-        return torch.cat([self.batch(texts[n : n + BATCH]) for n in range(0, len(texts), BATCH)])
-
-    def prefixes(self, model: Hierarchical, conversations: list[list[str]]) -> list[float]:
-        contexts = (own[: n + 1] for own in conversations for n in range(len(own)))
-        return [prefix_scores(model, [self.batch(own)], None)[0][-1] for own in contexts]
+    return lambda texts: np.vstack(
+        [batch(texts[start : start + BATCH]) for start in range(0, len(texts), BATCH)]
+    )
 
 
-def vectors(settings: EncoderSettings, texts: list[str]) -> Tensor:
-    with tempfile.TemporaryDirectory() as os.environ["THREADLAB_CACHE"]:
-        return Encoder.vectors(settings, texts)
+def sentence_transformers(settings: EncoderSettings) -> Encode:
+    model = SentenceTransformer(
+        settings.name, revision=settings.revision, device="cpu", config_kwargs=cut(settings)
+    )
+    model.max_seq_length = settings.max_tokens
+    return model.encode
 
 
-def prefixes(
-    settings: EncoderSettings, model: Hierarchical, conversations: list[list[str]]
-) -> Tensor:
-    found = vectors(settings, flatten(conversations)).split(list(map(len, conversations)))
-    return torch.tensor(np.concatenate(prefix_scores(model, found, None)))
+def error(found: Array, expected: Array) -> float:
+    """Compare directions, since some sentence-transformers models scale vectors to length one."""
+    found, expected = (v / np.linalg.norm(v, axis=1, keepdims=True) for v in (found, expected))
+    return float(np.linalg.norm(found - expected) / np.linalg.norm(expected - expected.mean(0)))
+
+
+def compare(settings: EncoderSettings, texts: list[str]) -> None:
+    ours = FrozenEncoder(settings, user_cache_root())
+    peers = {
+        "sentence-transformers": sentence_transformers(settings),
+        "plain transformers": plain_transformers(settings),
+    }
+    rivals: dict[str, Encode] = {"ours": ours.vectors, **peers}
+    seconds, vectors = Counter[str](), defaultdict(list)
+    clock = time.process_time if thread_count() == 1 else time.perf_counter
+    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, THREADLAB_CACHE=cache):
+        for encode in rivals.values():
+            encode(["A first call warms each one up."])
+        for turn in range(TURNS):
+            for name, encode in rivals.items():
+                started = clock()
+                vectors[name].append(encode(texts[turn::TURNS]))
+                seconds[name] += clock() - started
+    tokens, precision = sum(len(ours.tokenize(text)) for text in texts), ours.settings.precision
+    print(
+        f"{settings.name}, {settings.layers or 'all'} layers, {precision}: {len(texts)} posts fill "
+        f"{tokens / len(texts) / settings.max_tokens:.0%} of {settings.max_tokens} tokens; "
+        f"{tokens / seconds['ours']:,.0f} tokens a second"
+    )
+    for name in peers:
+        gap = error(np.vstack(vectors["ours"]), np.vstack(vectors[name]))
+        print(
+            f"  against {name}: {seconds['ours']:.1f} s and {seconds[name]:.1f} s, "
+            f"{seconds[name] / seconds['ours']:.2f} times; the error is {gap:.1%} of the spread"
+        )
+        if not gap < TOLERANCES[precision]:
+            raise SystemExit(f"The vectors differ by more than {TOLERANCES[precision]:.2%}.")
 
 
 if __name__ == "__main__":
-    say_machine()
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    weights, facts = restore(TEST / "models/hierarchical_full/seed-0-fold-0.safetensors")
-    recipe = Recipe(**facts["settings"])
-    model = Hierarchical(len(weights["centre"]), recipe.network)
-    model.load_state_dict(weights)
-    table = pd.read_parquet(TEST / "conversations.parquet")["texts"].map(list)
-    texts, some = flatten(list(table))[:COMMENTS], list(table.sample(CONVERSATIONS, random_state=0))
-    fast = pick_dtype("auto", pick_device()) == torch.bfloat16
-    tolerances = {"fp32": (1e-3, 1e-4)} | ({"bf16": (0.1, 0.02)} if fast else {})
-    plain = Plain(recipe.encoder)
-    plain.batch(texts[:2])
-    peers = {
-        "encoding": timed(partial(plain.vectors, texts)),
-        "prefixes": timed(lambda: torch.tensor(plain.prefixes(model, some))),
-    }
-    for precision, allowed in tolerances.items():
-        settings = recipe.encoder.model_copy(update={"precision": precision})
-        works = partial(vectors, settings, texts), partial(prefixes, settings, model, some)
-        for work, name, tolerance in zip(works, peers, allowed, strict=True):
-            expected, theirs = peers[name]
-            found, ours = timed(work)
-            gap = float((found - expected).abs().max())
-            say(f"{name}, {precision}", ours, theirs, f"the largest difference is {gap:.1g}")
-            assert gap < tolerance
-    lengths = [len(own) for own in plain.tokenizer(texts)["input_ids"]]
-    filled = np.minimum(lengths, plain.limit).mean() / plain.limit
-    print(f"Comments fill {filled:.0%} of the token limit.")
-    print(f"The conversations have {np.mean(list(map(len, some))):.1f} comments on average.")
+    print(f"{hardware()['processor']}, threads: {thread_count()}")
+    posts = threadlab.load_corpus(CORPUS).utterances["text"].drop_duplicates()
+    sample = list(posts.sample(TURNS * TEXTS_PER_TURN, random_state=1))
+    study = load_settings().derailment
+    for encoder in (study.hierarchical.encoder, study.concatenation.encoder):
+        compare(encoder, sample)

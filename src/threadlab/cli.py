@@ -1,6 +1,7 @@
 """The `threadlab` command. Each subcommand imports its code when it runs, so help is instant."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -94,8 +95,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options, passed_on = _parser().parse_args(words[:cut]), words[cut + 1 :]
     try:
         if options.command in APPLYING:
+            gc.disable()  # Collecting garbage among pandas' modules is a tenth of a short command.
             from threadlab.applying.command import run
 
+            gc.freeze()
+            gc.enable()
             return run(**vars(options))
         if options.command == "list":
             from threadlab.running.listing import print_list

@@ -23,12 +23,14 @@ SHARD_TOKENS = 16384  # An interrupted job loses at most this much work.
 class Network(Protocol):
     """What runs an encoder's layers."""
 
-    identity: str
-    """A digest of all that a state depends on, but for its tokens and its precision."""
     tokenizer: str
     """The tokenizer's JSON."""
     depth: int
     """How many layers' states it can give, counted from the top."""
+
+    @property
+    def identity(self) -> str:
+        """A digest of all that a state depends on, but for its tokens and its precision."""
 
     def run(self, texts: Sequence[Ids], below: Sequence[int]) -> Iterator[tuple[int, list[Array]]]:
         """Yield each text's position, and its states so many layers `below` the top."""

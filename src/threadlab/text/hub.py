@@ -22,6 +22,8 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 import huggingface_hub
 from huggingface_hub import constants
 
+constants.HF_HUB_DISABLE_TELEMETRY = True  # transformers may have imported it before us.
+
 T = TypeVar("T")
 
 COMMIT = re.compile("[0-9a-f]{40}")

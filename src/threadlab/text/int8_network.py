@@ -1,17 +1,20 @@
 """A frozen encoder in int8 on the CPU, which needs torch only to export it the first time."""
 
+import hashlib
+import inspect
 import logging
 import os
 import shutil
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
-from threadlab.core.digests import lines_digest
-from threadlab.core.source import source_digest
+from threadlab.core.digests import content_digest, lines_digest
+from threadlab.core.source import syntax_digest
 from threadlab.errors import ThreadlabError
 from threadlab.text.checkpoint import files_digest
 from threadlab.text.runtime import open_session
@@ -20,6 +23,7 @@ from threadlab.text.tensor_cache import Array, TensorCache
 from threadlab.text.tokenizer import Ids
 
 LIBRARIES = ("torch", "transformers", "onnx", "onnxruntime")
+EXPORTING_CODE = ("export.py", "quantization.py", "pretrained.py", "tokenizer.py")
 PARTS = ("tokenizer", "graph")
 TEXTS_PER_THREAD = 32  # How far the threads may work ahead of the reader of their results.
 
@@ -39,7 +43,8 @@ class Int8Network:
 
     def __init__(self, settings: EncoderSettings, folder: Path, cache: Path) -> None:
         recipe = [files_digest(folder), str(settings.layers), *map(version, LIBRARIES)]
-        exports = cache / "exports" / lines_digest([*recipe, source_digest(__name__)])[:16]
+        recipe += [content_digest(Path(__file__).with_name(file)) for file in EXPORTING_CODE]
+        exports = cache / "exports" / lines_digest(recipe)[:16]
         try:
             parts = _exported(settings, folder, TensorCache(exports))
         except PermissionError as error:
@@ -47,11 +52,18 @@ class Int8Network:
                 f"Cannot keep the int8 encoder in {cache}: {error.strerror}. "
                 "Set THREADLAB_CACHE to a folder that you can write to."
             ) from error
-        self.identity = exports.name
         self.tokenizer = parts["tokenizer"].tobytes().decode()
-        self._session = open_session(parts.pop("graph").tobytes())
+        self._graph = parts.pop("graph").tobytes()
+        self._session = open_session(self._graph)
         self._outputs = [output.name for output in self._session.get_outputs()]
         self.depth = len(self._outputs)
+
+    @cached_property
+    def identity(self) -> str:
+        """A digest of the graph and of what runs it. An equal export keeps the cached vectors."""
+        code = (syntax_digest(inspect.getsource(function)) for function in RUNNING_CODE)
+        graph = hashlib.sha256(self._graph).hexdigest()
+        return lines_digest([graph, version("onnxruntime"), *code])[:16]
 
     def run(self, texts: Sequence[Ids], below: Sequence[int]) -> Iterator[tuple[int, list[Array]]]:
         """Yield each text's position, and its states so many layers `below` the top.
@@ -70,6 +82,9 @@ class Int8Network:
         with ThreadPoolExecutor(threads) as pool:
             for start in range(0, len(texts), step):
                 yield from enumerate(pool.map(states, texts[start : start + step]), start)
+
+
+RUNNING_CODE = (open_session, Int8Network.run)
 
 
 def _exported(settings: EncoderSettings, folder: Path, store: TensorCache) -> dict[str, Array]:

@@ -1,5 +1,6 @@
 """A frozen encoder in fp32 or bf16, on the GPU if there is one."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -9,7 +10,7 @@ import torch
 import transformers
 
 from threadlab.core.digests import lines_digest
-from threadlab.core.source import source_digest
+from threadlab.core.source import syntax_digest
 from threadlab.text.checkpoint import files_digest
 from threadlab.text.device import BATCH_TOKENS, pick_device
 from threadlab.text.pretrained import HiddenStates, load
@@ -28,7 +29,8 @@ class TorchNetwork:
         self._device, self._mixed = pick_device(), settings.precision == "bf16"
         self._model = HiddenStates(model).to(self._device)
         self.depth = self._model.count
-        recipe = [files_digest(folder), str(settings.layers), source_digest(__name__)]
+        recipe = [files_digest(folder), str(settings.layers)]
+        recipe += [syntax_digest(inspect.getsource(code)) for code in RUNNING_CODE]
         self.identity = lines_digest([*recipe, torch.__version__, transformers.__version__])[:16]
 
     def run(self, texts: Sequence[Ids], below: Sequence[int]) -> Iterator[tuple[int, list[Array]]]:
@@ -51,3 +53,6 @@ class TorchNetwork:
         with torch.autocast(self._device.type, torch.bfloat16, self._mixed):
             layers = self._model(torch.from_numpy(ids).to(self._device))
         return [layers[number].float().cpu().numpy() for number in below]
+
+
+RUNNING_CODE = (load, HiddenStates.forward, TorchNetwork.run, TorchNetwork._states)
