@@ -1,64 +1,60 @@
-"""How far does bf16 move a score, beside the tolerance that a rerun is allowed?
+"""What int8 does to the scores of one forecaster and one agreement model, in paired tests.
 
-Encoding a whole corpus in bf16 takes hours on a CPU that only emulates it. So this encodes a few
-comments in both precisions, adds their differences at random to a finished run's vectors, trains
-`hierarchical_multi` again and scores it. Run it in a checkout, after `./reproduce -- derailment`.
+Run it in a checkout, after `./reproduce`. It first makes the same predictions from exact fp32
+vectors, in a variation named `fp32`.
 """
 
-import tempfile
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
-import torch
-from safetensors.torch import load_file, save_file
+from timing import RUN, SETTINGS
 
-from threadlab.derailment import experiments
-from threadlab.derailment.plan import conditions
-from threadlab.evaluation.scoring.derailment import METRICS
-from threadlab.evaluation.bootstrap import Cell, score_auroc, score_labels
-from threadlab.evaluation.study import score_table
+from threadlab.evaluation.bootstrap import score_auroc, score_labels
+from threadlab.evaluation.comparisons import compare
 from threadlab.learning.predictions import LABELS
-from threadlab.registry.settings import load_settings
-from threadlab.text.encoder import Encoder
 
-RUN = Path("results/cpu/derailment")
-TESTS = ["wiki_validation", "wiki_thinned"]
-MODEL = "hierarchical_multi"
-COMMENTS = 64
-SETTINGS = load_settings(Path("params.yaml"), "cpu")
-
-
-def scores(file: Path) -> pd.DataFrame:
-    rows, evaluation = pd.read_parquet(file), SETTINGS.evaluation
-    estimates = score_labels(rows, LABELS["derailment"], METRICS, evaluation)
-    table = score_table(estimates | score_auroc(rows, "derails", evaluation), evaluation)
-    return table.set_index(list(Cell._fields)).droplevel(["experiment", "train", "model"])
+EXACT = Path("results/fp32")
+ENCODERS = ["derailment.hierarchical.encoder", "beyond.encoder"]
+MODELS = {
+    ("derailment", "wiki_thinned", "hierarchical_multi"): "hierarchical_multi",
+    ("agreement", "iac_spans", "portable"): "improved_agreement",
+}
 
 
-def compare(test: str, folder: Path) -> pd.DataFrame:
-    recipe, own = conditions(SETTINGS.derailment, test)[MODEL].recipe, RUN / test
-    comments = pd.read_parquet(own / "conversations.parquet")["texts"].explode()
-    texts = list(comments.sample(COMMENTS, random_state=0))
-    coarse, fine = (
-        Encoder.vectors(recipe.encoder.model_copy(update={"precision": precision}), texts)
-        for precision in ("bf16", "fp32")
+def predictions(run: Path, study: str, dataset: str, part: str) -> Path:
+    return run / study / dataset / f"predictions/{part}.parquet"
+
+
+def report(study: str, dataset: str, model: str, part: str) -> None:
+    rounded, exact = (
+        pd.read_parquet(predictions(run, study, dataset, part), filters=[("model", "==", model)])
+        for run in (RUN, EXACT)
     )
-    errors, vectors = coarse - fine, load_file(own / "comments.safetensors")["vectors"]
-    print(f"{test}: the error is {(errors.std(0) / vectors.std(0)).mean():.1%} of the spread")
-    torch.manual_seed(0)
-    save_file(
-        {"vectors": vectors + errors[torch.randint(COMMENTS, (len(vectors),))]}, folder / "in"
+    paired = rounded.merge(exact, on=["seed", "item"], validate="1:1")
+    same = (paired["prediction_x"] == paired["prediction_y"]).mean()
+    print(f"{model} on {dataset}: {same:.1%} of the decisions are the same")
+    both = pd.concat([rounded.assign(model="int8"), exact.assign(model="fp32")])
+    evaluation, binary = SETTINGS.evaluation, len(LABELS[study]) == 2
+    estimates = score_labels(
+        both, LABELS[study], ["accuracy" if binary else "macro_f1"], evaluation
     )
-    outputs = folder / "scratch", folder / "predictions", folder / "models"
-    experiments.run(
-        test, own / "conversations.parquet", recipe, SETTINGS.splits, *outputs, folder / "in"
-    )
-    before, after = scores(own / f"predictions/{MODEL}.parquet"), scores(folder / "predictions")
-    moved = after["value"] - before["value"]
-    return before[["value", "seed_deviation", "tolerance"]].assign(moved=moved)
+    estimates |= score_auroc(both, LABELS[study][0], evaluation) if binary else {}
+    for cell, estimate in estimates.items():
+        if cell.model == "int8":
+            other = estimates[cell._replace(model="fp32")]
+            outcome = compare(estimate, "above", other, 0, evaluation.level)
+            print(
+                f"  {cell.metric}: int8 {outcome.left:.4f}, fp32 {outcome.right:.4f}, difference "
+                f"{outcome.left - outcome.right:+.4f} ({outcome.low:+.4f} to {outcome.high:+.4f})"
+            )
 
 
 if __name__ == "__main__":
-    for name in TESTS:
-        with tempfile.TemporaryDirectory() as scratch:
-            print(compare(name, Path(scratch)).round(4))
+    changes = [word for key in ENCODERS for word in ("--set", f"{key}.precision=fp32")]
+    targets = [str(predictions(EXACT, *key[:2], part)) for key, part in MODELS.items()]
+    command = [sys.executable, "-m", "threadlab", "reproduce", "--name", EXACT.name, *changes]
+    subprocess.run([*command, "--", *targets], check=True)
+    for key, part in MODELS.items():
+        report(*key, part)

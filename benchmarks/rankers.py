@@ -27,13 +27,15 @@ def thread() -> list[list[str]]:
     """Without the empty and the repeated sentences, which we rank otherwise on purpose."""
     posts = pd.read_parquet(RUN / "tables/iac/utterances.parquet")
     longest = posts[posts["conversation_id"] == posts["conversation_id"].mode()[0]]
-    said = (tuple(content_words(own)) for text in longest["text"] for own in sentences(text))
-    return [list(own) for own in dict.fromkeys(said) if own][:SENTENCES]
+    said = (tuple(content_words(one)) for text in longest["text"] for one in sentences(text))
+    return [list(words) for words in dict.fromkeys(said) if words][:SENTENCES]
 
 
 def by_sumy(peer: Any, tokens: list[list[str]]) -> list[int]:
-    own = [Sentence(" ".join(words), SimpleNamespace(to_words=str.split)) for words in tokens]
-    return [own.index(chosen) for chosen in peer()(ObjectDocumentModel([Paragraph(own)]), SUMMARY)]
+    parsed = [Sentence(" ".join(words), SimpleNamespace(to_words=str.split)) for words in tokens]
+    return [
+        parsed.index(chosen) for chosen in peer()(ObjectDocumentModel([Paragraph(parsed)]), SUMMARY)
+    ]
 
 
 if __name__ == "__main__":

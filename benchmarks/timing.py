@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from threadlab.registry.settings import load_settings
+from threadlab.registry.parameters import load_settings
 from threadlab.running.record import hardware
 
 T = TypeVar("T")
 
 RUN = Path("results/cpu")
-SETTINGS = load_settings(Path("params.yaml"), "cpu")
+SETTINGS = load_settings()
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:
@@ -21,8 +21,10 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
 
 
 def say_machine() -> None:
-    own = hardware()
-    print(f"{own['processor']}, {own['cores']} cores, bf16: {own['bf16']}, GPU: {own['gpu']}")
+    machine = hardware()
+    print(
+        f"{machine['processor']}, {machine['cores']} cores, bf16: {machine['bf16']}, GPU: {machine['gpu']}"
+    )
 
 
 def say(name: str, ours: float, theirs: float, agreement: str) -> None:

@@ -1,20 +1,15 @@
 """Where a finished run's time went, by stage and rule: `python benchmarks/workflow.py [RUN]`."""
 
-import re
 import sys
 from pathlib import Path
 
 import pandas as pd
 from timing import RUN
 
-# A stage is a rule file. Any other job belongs to the study whose folder has its benchmark.
-STAGES = {
-    rule: stage
-    for stage in ("data", "beyond", "own", "report")
-    for rule in re.findall(
-        r'benchmark\("[^/]+/(\w+)', Path(f"workflow/rules/{stage}.smk").read_text("utf-8")
-    )
-}
+from threadlab.running.rules import make_plan
+from threadlab.running.run import Run
+
+STAGES = {name: rule.stage for name, rule in make_plan(Run({})).rules.items()}
 
 
 def total(jobs: pd.DataFrame, keys: list[str]) -> str:
