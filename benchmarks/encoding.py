@@ -1,4 +1,4 @@
-"""Frozen encoding against sentence-transformers and plain transformers, on forum posts.
+"""Frozen encoding against sentence-transformers and plain transformers, on whole comments.
 
 All three run the same model with the same token limit, in this process and on the same threads.
 sentence-transformers runs `encode` with its defaults, and plain transformers takes padded batches
@@ -6,10 +6,14 @@ of 32 in file order. Both compute in fp32. Loading a model is not timed for any 
 starts with no cached vector. The three take turns, so that a busy machine slows them alike.
 
     pip install sentence-transformers
-    OMP_NUM_THREADS=1 python benchmarks/encoding.py
+    OMP_NUM_THREADS=1 python benchmarks/encoding.py [CORPUS]
+
+The texts are a corpus's first comments. The default corpus is ChangeMyView's; `iac_spans` has
+longer ones, which leave the peers less padding to waste time on.
 """
 
 import os
+import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -31,7 +35,7 @@ from threadlab.text.int8_network import thread_count
 from threadlab.text.settings import EncoderSettings
 from threadlab.text.tensor_cache import Array
 
-CORPUS = "iac_spans"
+CORPUS = "cmv_validation"
 TURNS = 2
 TEXTS_PER_TURN = 128
 BATCH = 32
@@ -91,11 +95,11 @@ def compare(settings: EncoderSettings, texts: list[str]) -> None:
         for turn in range(TURNS):
             for name, encode in rivals.items():
                 started = clock()
-                vectors[name].append(encode(texts[turn::TURNS]))
+                vectors[name].append(encode(texts[turn * TEXTS_PER_TURN :][:TEXTS_PER_TURN]))
                 seconds[name] += clock() - started
     tokens, precision = sum(len(ours.tokenize(text)) for text in texts), ours.settings.precision
     print(
-        f"{settings.name}, {settings.layers or 'all'} layers, {precision}: {len(texts)} posts fill "
+        f"{settings.name}, {settings.layers or 'all'} layers, {precision}: {len(texts)} comments fill "
         f"{tokens / len(texts) / settings.max_tokens:.0%} of {settings.max_tokens} tokens; "
         f"{tokens / seconds['ours']:,.0f} tokens a second"
     )
@@ -114,8 +118,12 @@ if __name__ == "__main__":
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     print(f"{hardware()['processor']}, threads: {thread_count()}")
-    posts = threadlab.load_corpus(CORPUS).utterances["text"].drop_duplicates()
-    sample = list(posts.sample(TURNS * TEXTS_PER_TURN, random_state=1))
+    corpus = threadlab.load_corpus(sys.argv[1] if sys.argv[1:] else CORPUS)
+    comments = (
+        corpus.items["texts"].explode() if "texts" in corpus.items else corpus.utterances.text
+    )
+    # Without copies, which only ours would encode once.
+    sample = list(comments.drop_duplicates()[: TURNS * TEXTS_PER_TURN])
     study = load_settings().derailment
     for encoder in (study.hierarchical.encoder, study.concatenation.encoder):
         compare(encoder, sample)

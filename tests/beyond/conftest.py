@@ -20,7 +20,7 @@ def trained(sample_root):
     """Each study's candidates on the sample: the `run`, a `folder` of models, and `predictions`."""
     with chdir(sample_root):
         sample, predictions = Sample(), {}
-        (folder := sample.folder / "trained").mkdir()
+        (folder := sample.folder / "trained").mkdir(parents=True)
         for study, name in DATASETS.items():
             dataset = sample.registry.corpora.datasets[name]
             [part] = (m.part for m in sample.registry.models(dataset) if m.name == "improved")

@@ -246,7 +246,8 @@ def test_help_and_refusals_import_nothing_heavy(arguments, heavy):
 def test_a_shipped_model_is_small_and_its_card_has_the_accepted_scores(root, study):
     head, beyond = Models().head(study), load_settings().beyond
     search = getattr(beyond, study)
-    assert (head.encoder, head.corpus) == (beyond.encoder, search.exported)
+    encoder = beyond.encoder.at(head.encoder.precision)  # A model records what `auto` became.
+    assert (head.encoder, head.corpus) == (encoder, search.exported)
     assert head.stack.inputs == search.candidates["portable"]
     assert sum(file.stat().st_size for file in MODELS.iterdir()) < 15_000_000
     card = (MODELS / f"{study}.md").read_text()

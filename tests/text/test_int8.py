@@ -8,11 +8,14 @@ import sys
 import numpy as np
 import pytest
 import torch
+from onnx import TensorProto, helper, numpy_helper
 
 from threadlab.core.places import PACKAGE, cache_root
 from threadlab.text import precision
 from threadlab.text.frozen import FrozenEncoder
 from threadlab.text.int8_network import thread_count
+from threadlab.text.quantization import quantize
+from threadlab.text.runtime import open_session
 
 TEXTS = ["Yes.", "Why do you keep ignoring the winter survey?"]
 ENCODING = """
@@ -62,6 +65,28 @@ def test_a_damaged_or_unfinished_export_is_made_again_the_same(tiny, damage):
     assert np.array_equal(FrozenEncoder(tiny.at("int8")).embed(TEXTS), vectors)
     assert list(file.parent.iterdir()) == [file]
     assert file.read_bytes() == content
+
+
+@pytest.mark.parametrize(("outlier", "in_int8"), [(1, True), (3000, False)])
+def test_a_wide_layer_stays_in_fp32_only_if_rounding_would_ruin_it(outlier, in_int8):
+    random = np.random.default_rng(0)
+    table, weight = (random.normal(size=shape).astype(np.float32) for shape in [(9, 64), (64, 8)])
+    table[0, 0] *= outlier
+    graph = helper.make_graph(
+        [
+            helper.make_node("Gather", ["table", "ids"], ["wide"]),
+            helper.make_node("MatMul", ["wide", "weight"], ["states"]),
+        ],
+        "one layer",
+        [helper.make_tensor_value_info("ids", TensorProto.INT64, [1, None])],
+        [helper.make_tensor_value_info("states", TensorProto.FLOAT, None)],
+        [numpy_helper.from_array(table, "table"), numpy_helper.from_array(weight, "weight")],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
+    quantize(model, [ids := np.arange(9)])
+    assert any(node.op_type == "MatMul" for node in model.graph.node) != in_int8
+    [found] = open_session(model.SerializeToString()).run(None, {"ids": ids[None]})
+    np.testing.assert_allclose(found[0], table @ weight, atol=0.5)
 
 
 @pytest.mark.parametrize(("native", "expected"), [(True, "bf16"), (False, "fp32")])

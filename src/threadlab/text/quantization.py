@@ -7,6 +7,8 @@ Two cheap steps prevent that, and cut the error of RoBERTa's vectors to about a 
 - The large values of a hidden state lie in the same few channels for every token. Its channels
   are therefore centred and evened out, and the weights and the bias undo that.
 - Those of a feed-forward block's wide middle lie in a few tokens, so each token gets a scale.
+
+A wide layer that would still be too coarse stays in fp32, as a few of ModernBERT's do.
 """
 
 from collections import defaultdict
@@ -25,6 +27,7 @@ Array = npt.NDArray[Any]
 
 LARGEST_WEIGHT = 64  # With more, the 16-bit sums of a processor without VNNI could overflow.
 RUNTIME_OPERATORS = "com.microsoft"
+LARGEST_ERROR = 0.13  # Of a wide layer's output, as a share of a typical token's.
 TINY = 1e-12
 
 
@@ -92,6 +95,9 @@ class _Rewriter:
         weight, bias = np.hstack(matrices).astype(float), np.concatenate(biases).astype(float)
         source, mean = layers[0].input[0], sample.mean(0, dtype=float)
         if weight.shape[0] > weight.shape[1]:
+            if _error_by_token(sample, weight) > LARGEST_ERROR:
+                self.nodes += layers
+                return
             result = self._scaled_by_token(source, weight, bias, mean)
         else:
             reach = np.abs(sample - mean).max(0)
@@ -146,6 +152,15 @@ def _rounded(weight: Array) -> tuple[Array, Array]:
     """Return a matrix as integers, and what one step is worth in each column."""
     steps = np.maximum(np.abs(weight).max(0), TINY) / LARGEST_WEIGHT
     return np.round(weight / steps).astype(np.int8), steps
+
+
+def _error_by_token(sample: Array, weight: Array) -> float:
+    """Return a layer's error on a `sample` of its input, if each token is rounded by itself."""
+    integers, steps = _rounded(weight)
+    levels = np.ptp(sample, axis=1, keepdims=True) / 255 + TINY
+    exact, coarse = sample @ weight, (np.round(sample / levels) * levels) @ (integers * steps)
+    typical = np.median(np.linalg.norm(exact, axis=1)) + TINY
+    return float(np.linalg.norm(coarse - exact) / len(sample) ** 0.5 / typical)
 
 
 def _times(vector: Array, matrix: Array) -> Array:
