@@ -122,7 +122,10 @@ def test_a_summary_is_short_even_if_every_sentence_is_over_the_threshold(
     trained, tmp_path, size, most
 ):
     head = restore(trained.folder / "summarization.safetensors")
-    store(head._replace(threshold=-1), tmp_path / "keen")
+    encoder = head.encoder.model_copy(
+        update={"name": str(trained.run.parent / "shared/sample_encoder")}
+    )
+    store(head._replace(threshold=-1, encoder=encoder), tmp_path / "keen")
     threads = pd.DataFrame({"text": [f"Route {n} is late." for n in range(size)]})
     assert len(applying.summarize(threads, model=tmp_path / "keen")) == most
 
@@ -195,7 +198,8 @@ def test_each_format(command, tmp_path, name, keys):
     assert command(name, "-o", "out.CSV")[1] == ""
     with (tmp_path / "out.CSV").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == cells
-    assert {file.name for file in tmp_path.iterdir()} == {"my odd.csv", "out.CSV"}
+    assert {file.name for file in tmp_path.iterdir()} == {"my odd.csv", "out.CSV", "cache"}
+    assert [folder.name for folder in (tmp_path / "cache").iterdir()] == ["exports"]
 
 
 def test_the_page_shows_every_comment_as_text(command, tmp_path):
