@@ -99,8 +99,8 @@ def compare(settings: EncoderSettings, texts: list[str]) -> None:
                 seconds[name] += clock() - started
     tokens, precision = sum(len(ours.tokenize(text)) for text in texts), ours.settings.precision
     print(
-        f"{settings.name}, {settings.layers or 'all'} layers, {precision}: {len(texts)} comments fill "
-        f"{tokens / len(texts) / settings.max_tokens:.0%} of {settings.max_tokens} tokens; "
+        f"{settings.name}, {settings.layers or 'all'} layers, {precision}: {len(texts)} comments "
+        f"fill {tokens / len(texts) / settings.max_tokens:.0%} of {settings.max_tokens} tokens; "
         f"{tokens / seconds['ours']:,.0f} tokens a second"
     )
     for name in peers:
