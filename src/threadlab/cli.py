@@ -2,12 +2,15 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from threadlab import __version__
 from threadlab.core.disk import FULL, says_full
+from threadlab.core.terminal import printable, printable_lines
 from threadlab.errors import ThreadlabError
 
 MODES = {
@@ -24,9 +27,26 @@ APPLYING = {
     "analyze": "write one HTML page with all three",
 }
 INPUT = (
-    "CSV or JSON Lines with the column text, and optionally conversation_id, id, reply_to, speaker "
-    "and timestamp; or a ConvoKit folder or zip"
+    "CSV, JSON or JSON Lines, which may be gzipped; .xlsx; Parquet; a ConvoKit folder or zip; or - "
+    "for standard input"
 )
+COLUMNS = (
+    "say which of your columns is text, conversation_id, id, reply_to, speaker or timestamp, as in "
+    "text=body,speaker=user.login (default: the usual names); NAME= says that there is none"
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # It may repeat a file's name.
+
+
+def _column_pairs(text: str) -> list[tuple[str, str]]:
+    """Parse `text=body,speaker=user.login`. A column's name may hold a comma."""
+    parts = [part.partition("=") for part in re.split(r",(?=[\w\s-]+=)", text)]
+    if not all(name.strip() and sign for name, sign, _ in parts):
+        raise argparse.ArgumentTypeError("write NAME=COLUMN, as in text=body,speaker=user.login")
+    return [(name.strip(), path.strip()) for name, _, path in parts]
 
 
 def _applying(parser: argparse.ArgumentParser, name: str) -> None:
@@ -48,12 +68,23 @@ def _applying(parser: argparse.ArgumentParser, name: str) -> None:
             help="this many from each conversation (default: the important ones, from 1 to 10)",
         )
     parser.add_argument(
+        "--columns", type=_column_pairs, action="extend", metavar="NAME=COLUMN,...", help=COLUMNS
+    )
+    parser.add_argument(
+        "--records",
+        metavar="PATH",
+        help="the list of comments in nested JSON, such as post_stream.posts; or an Excel sheet",
+    )
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="the text's encoding, such as cp1252 (default: UTF-8)"
+    )
+    parser.add_argument(
         "--model", type=Path, metavar="DIR", help="use your own run's models, such as results/cpu"
     )
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="threadlab",
         description="Replications of three studies of online argument, and their models.",
     )
@@ -96,7 +127,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.command in APPLYING:
             from threadlab.applying.command import run
 
-            return run(**vars(options))
+            return run(**vars(options) | {"columns": dict(options.columns or [])})
         if options.command == "list":
             from threadlab.running.listing import print_list
 
@@ -119,14 +150,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         return reproduce(options.mode, options.name, options.set, passed_on)
     except ThreadlabError as error:
-        print(f"threadlab: {error}", file=sys.stderr)
+        print(f"threadlab: {printable_lines(str(error))}", file=sys.stderr)
         return 1
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except OSError as error:
         message = FULL if says_full(str(error)) else str(error)
-        print(f"threadlab: {message}", file=sys.stderr)
+        print(f"threadlab: {printable_lines(message)}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("threadlab: out of memory. Free some, or give a smaller input.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         resumes = " The same command goes on from here." if options.command == "reproduce" else ""

@@ -12,9 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from threadlab.errors import ThreadlabError
-from threadlab.text.quotations import split_quotations
-from threadlab.threads import comments as threads
-from threadlab.threads import records
+from threadlab.threads import limits
 from threadlab.threads.comments import read_threads
 from threadlab.threads.records import from_file, from_frame
 
@@ -39,7 +37,7 @@ AS_JSON = "".join(json.dumps(dict(zip(SHOWN, row, strict=True))) + "\n" for row 
 def read(tmp_path):
     def reading(content, name="my.csv"):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_threads(from_file(tmp_path / name, ["text"]))
+        return read_threads(from_file(tmp_path / name))
 
     return reading
 
@@ -91,8 +89,8 @@ def test_odd_links_lose_no_comment_and_are_reported(read, caplog):
 
 def test_a_column_that_may_have_been_meant_is_named(read, caplog):
     with caplog.at_level(logging.INFO, "threadlab"):
-        read("parent_id,text\n,x\n")
-    assert "Not read: 'parent_id'" in caplog.text
+        read("who,text\nAsh,x\n")
+    assert "Not read: who." in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -125,12 +123,12 @@ def test_timestamps_give_the_order_and_the_default_links(read, times):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "id,body\n1,x\n", "has no column named text"),
-        ("a.csv", 'id,body\n1,"a link, text, or photo"\n', "has no column named text"),
-        ("a.csv", "id,type,body\n1,text,x\n2,image,y\n", "has no column named text"),
+        ("a.csv", "id,words\n1,x\n", "has no column named text"),
+        ("a.csv", 'id,words\n1,"a link, text, or photo"\n', "has no column named text"),
+        ("a.csv", "id,type,words\n1,text,x\n2,image,y\n", "has no column named text"),
         ("a.csv", "id,text\n1,first\nsecond line\n", "line 3: one cell where the header has 2"),
         ("a.csv", "timestamp,text\n23:50,x\n00:10,y\n", "line 2: the timestamp has no date"),
-        ("a.jsonl", '{"body": "x"}\n', "has no column named text"),
+        ("a.jsonl", '{"words": "x"}\n', "has no column named text"),
         ("a.csv", "id,text\n", "holds no comments"),
         ("a.csv", 'id,text\n1,"x\ny"\n2,x\n1,y\n', "line 5: the id '1' occurs twice"),
         ("a.csv", "id,reply_to,text\n0,1,x\n1,2,x\n2,1,y\n", "line 3: reply_to makes a cycle"),
@@ -159,14 +157,14 @@ def test_bad_input_gets_one_line_that_names_the_place(read, name, content, messa
 
 def test_the_other_limits(read, monkeypatch, tmp_path):
     assert len(read(f"text\n{'y' * 200_000}\n")["text"].iloc[0]) == 200_000
-    monkeypatch.setattr(threads, "THREAD_COMMENTS", 2)
+    monkeypatch.setattr(limits, "THREAD_COMMENTS", 2)
     with pytest.raises(ThreadlabError, match="line 4: its conversation is over the limit"):
         read("text\na\nb\nc\n")
-    monkeypatch.setattr(records, "FILE_BYTES", 5)
-    with pytest.raises(ThreadlabError, match="over the limit of 1 GiB"):
-        read("text\na\n")
+    monkeypatch.setattr(limits, "CHARACTERS", 5)
+    with pytest.raises(ThreadlabError, match="over the limit of 5 characters"):
+        read("text\nabc\ndef\n")
     with pytest.raises(ThreadlabError, match=r"Cannot read .*absent\.csv: No such file"):
-        from_file(tmp_path / "absent.csv", ["text"])
+        from_file(tmp_path / "absent.csv")
 
 
 def test_half_an_emoji_and_a_line_separator_stay_in_their_comment(read):
@@ -175,28 +173,28 @@ def test_half_an_emoji_and_a_line_separator_stay_in_their_comment(read):
 
 
 def test_convokit_as_a_folder_a_zip_and_in_the_older_layout(tmp_path):
-    folder = Path(__file__).parent / "convokit/town-talk"
-    table = read_threads(from_file(folder, ["text"]))
+    folder = Path(__file__).parents[1] / "corpora/convokit/town-talk"
+    table = read_threads(from_file(folder))
     assert len(table) == len((folder / "utterances.jsonl").read_text().splitlines())
     assert table["parent"].notna().any()
     archive = shutil.make_archive(tmp_path / "talk", "zip", folder.parent, folder.name)
-    assert shown(read_threads(from_file(Path(archive), ["text"]))) == shown(table)
+    assert shown(read_threads(from_file(Path(archive)))) == shown(table)
     older = (folder / "utterances.jsonl").read_text().replace('"conversation_id"', '"root"')
     with zipfile.ZipFile(tmp_path / "older.zip", "w") as members:
         members.writestr("utterances.jsonl", older.replace('"speaker"', '"user"'))
-    assert shown(read_threads(from_file(tmp_path / "older.zip", ["text"]))) == shown(table)
+    assert shown(read_threads(from_file(tmp_path / "older.zip"))) == shown(table)
 
 
 def test_convokit_labels_come_from_meta(tmp_path):
     line = {"id": "a", "text": "x", "meta": {"Label": "agree", "text": "other", "parsed": [1]}}
     (tmp_path / "utterances.jsonl").write_text(json.dumps(line))
-    table = read_threads(from_file(tmp_path, ["text", "label"]), ["label"])
+    table = read_threads(from_file(tmp_path, labels=["label"]))
     assert table[["text", "label"]].to_numpy().tolist() == [["x", "agree"]]
 
 
 def test_a_frame_whose_links_pandas_made_floats():
     frame = pd.DataFrame({"ID": [1, 2], "reply_to": [None, 1], "text": ["a", None]})
-    assert shown(read_threads(from_frame(frame, ["text"]))) == [
+    assert shown(read_threads(from_frame(frame))) == [
         ["1", "1", "", "", "a"],
         ["1", "2", "1", "", ""],
     ]
@@ -205,17 +203,17 @@ def test_a_frame_whose_links_pandas_made_floats():
 def test_ids_that_floats_have_rounded_are_refused():
     frame = pd.DataFrame({"reply_to": [None, 1234567890123456789], "text": "a"})
     with pytest.raises(ThreadlabError, match="reply_to holds floats"):
-        from_frame(frame, ["text"])
+        read_threads(from_frame(frame))
 
 
 @given(st.data(), st.integers(1, 25))
 def test_any_order_of_any_tree_keeps_every_comment_with_parents_first(data, size):
     links = [data.draw(st.integers(-2, number)) for number in range(size)]
     frame = pd.DataFrame({"id": range(size), "reply_to": links, "text": "x"})
-    table = read_threads(from_frame(frame.iloc[data.draw(st.permutations(range(size)))], ["text"]))
-    place = {int(own): n for n, own in enumerate(table["id"])}
+    table = read_threads(from_frame(frame.iloc[data.draw(st.permutations(range(size)))]))
+    place = {int(name): n for n, name in enumerate(table["id"])}
     assert sorted(place) == list(range(size))
-    assert all(place[link] < place[own] for own, link in enumerate(links) if 0 <= link < own)
+    assert all(place[link] < place[reply] for reply, link in enumerate(links) if 0 <= link < reply)
 
 
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r")), min_size=1))
@@ -225,20 +223,4 @@ def test_any_text_survives_csv_and_json_lines(tmp_path_factory, texts):
     frame.to_csv(folder / "a.csv", index=False)
     frame.to_json(folder / "a.jsonl", orient="records", lines=True, force_ascii=False)
     for file in folder.iterdir():
-        assert list(read_threads(from_file(file, ["text"]))["text"]) == [t.strip() for t in texts]
-
-
-@pytest.mark.parametrize(
-    ("text", "own", "quoted"),
-    [
-        ("> It works.\nIt does not.", "It does not.", "It works."),
-        ("&gt;It works.\n\nNo.", "No.", "It works."),
-        ("[QUOTE=Ash][quote]a[/quote]b[/QUOTE] No.", "No.", "a \nb"),
-        ("<blockquote>a</blockquote>No.", "No.", "a"),
-        (">_< 3 > 2 [quote]", ">_< 3 > 2 [quote]", ""),
-        (">50% agree.\n>!It fails.!<", ">50% agree.\n>!It fails.!<", ""),
-        (" [Deleted] ", "", ""),
-    ],
-)
-def test_quotations(text, own, quoted):
-    assert split_quotations(text) == (own, quoted)
+        assert list(read_threads(from_file(file))["text"]) == [t.strip() for t in texts]

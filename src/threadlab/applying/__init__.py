@@ -1,41 +1,84 @@
-"""Trained models on your own conversations.
+"""Applying the trained models to your own conversations.
 
-Each function takes a DataFrame with `text` and, optionally, `conversation_id`, `id`, `reply_to`,
-`speaker` and `timestamp`; or the path of a file that the commands read. It returns a DataFrame
-whose index is that of the input's rows or, for a file, their line numbers. Bad input raises
-`threadlab.errors.ThreadlabError`. docs/using.md has the details.
+Each function takes a DataFrame, or the path of a file that the commands read. It needs a column of
+text, and uses `conversation_id`, `id`, `reply_to`, `speaker` and `timestamp` if they are there,
+under these names or the usual others. All take these keywords:
+
+- `columns` maps our names to yours, as in `{"text": "body", "speaker": "user.login"}`.
+- `records` is the dotted path of the list of comments in a nested file, or a workbook's sheet.
+- `encoding` is the encoding of a text file that is not UTF-8.
+- `model` is a folder of exported models.
+
+Each returns a DataFrame whose index is that of the input's rows or, for a file, their numbers. Bad
+input raises `threadlab.errors.ThreadlabError`. docs/using.md has the details.
 """
 
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from os import PathLike
 
 import pandas as pd
 
 from threadlab.applying import forecasts, stances, summaries
-from threadlab.applying.comments import Threads, read_comments
+from threadlab.applying.comments import Threads, read_batches
 from threadlab.applying.heads import Models
 
 __all__ = ["agreement", "forecast", "summarize"]
 
 
-def _indexed(rows: pd.DataFrame, threads: Threads) -> pd.DataFrame:
+def _apply(
+    decide: Callable[[pd.DataFrame, Models], pd.DataFrame],
+    batches: Iterable[pd.DataFrame],
+    models: Models,
+    threads: Threads,
+) -> pd.DataFrame:
+    """Return the rows that `decide` gives for all `batches`, under the index of `threads`."""
+    results = []
+    for comments in batches:
+        results.append(decide(comments, models))
+        models.forget_vectors()
+    rows = pd.concat([rows for rows in results if len(rows)] or results[:1])
     return rows.set_axis(threads.index[rows.index]) if isinstance(threads, pd.DataFrame) else rows
 
 
 def summarize(
-    threads: Threads, *, sentences: int | None = None, model: str | PathLike[str] | None = None
+    threads: Threads,
+    *,
+    sentences: int | None = None,
+    model: str | PathLike[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    records: str | None = None,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
-    """A row per chosen sentence: `conversation_id`, `id`, `speaker`, `text` and `score`.
+    """Return a row per chosen sentence: `conversation_id`, `id`, `speaker`, `text` and `score`.
 
-    `sentences` asks for that many of each conversation. `model` is a folder of exported models.
+    `sentences` asks for that many of each conversation.
     """
-    return _indexed(summaries.summarize(read_comments(threads), Models(model), sentences), threads)
+    batches = read_batches(threads, columns, records, encoding, by_sentence=True)
+    return _apply(partial(summaries.summarize, length=sentences), batches, Models(model), threads)
 
 
-def forecast(threads: Threads, *, model: str | PathLike[str] | None = None) -> pd.DataFrame:
-    """A row per comment: `conversation_id`, `id`, `score` and `alarm`."""
-    return _indexed(forecasts.forecast(read_comments(threads), Models(model)), threads)
+def forecast(
+    threads: Threads,
+    *,
+    model: str | PathLike[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    records: str | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Return a row per comment: `conversation_id`, `id`, `score` and `alarm`."""
+    batches = read_batches(threads, columns, records, encoding)
+    return _apply(forecasts.forecast, batches, Models(model), threads)
 
 
-def agreement(threads: Threads, *, model: str | PathLike[str] | None = None) -> pd.DataFrame:
-    """A row per reply: `conversation_id`, `id`, `reply_to`, `label` and `score`."""
-    return _indexed(stances.agreement(read_comments(threads), Models(model)), threads)
+def agreement(
+    threads: Threads,
+    *,
+    model: str | PathLike[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    records: str | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Return a row per reply: `conversation_id`, `id`, `reply_to`, `label` and `score`."""
+    batches = read_batches(threads, columns, records, encoding)
+    return _apply(stances.agreement, batches, Models(model), threads)

@@ -1,45 +1,47 @@
 """What the four applying commands do once their arguments are parsed."""
 
+import codecs
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from threadlab.applying import agreement, forecast, summarize
 from threadlab.applying.comments import read_comments
+from threadlab.applying.destinations import check_output, page_for, write_output
 from threadlab.applying.heads import Models
 from threadlab.applying.output import FORMATS
 from threadlab.applying.page import render
+from threadlab.core.terminal import printable, printable_lines
 from threadlab.errors import ThreadlabError
+from threadlab.threads.opening import STANDARD_INPUT, shown_name
 
 ENDINGS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".txt": "table"}
-OUR_PAGE = b'<meta name="generator" content="threadlab analyze">'
 
 log = logging.getLogger("threadlab")
 
 
-def _check(output: Path, source: Path) -> None:
-    if output.is_dir() or not output.parent.is_dir():
-        raise ThreadlabError(f"Cannot write {output}: name a file in a folder that exists.")
-    if output.exists() and source.exists() and output.samefile(source):
-        raise ThreadlabError(f"{output} is the input: name another file to write.")
+class _PrintableFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
 
 
-def _write(pieces: Iterable[str], output: Path, encoding: str = "utf-8") -> None:
-    content = "".join(pieces)
-    try:
-        output.write_text(content, encoding=encoding)
-    except OSError as error:
-        raise ThreadlabError(f"Cannot write {output}: {error.strerror}.") from error
-    log.info(f"Wrote {output}.")
+def _remark_on_standard_error() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_PrintableFormatter())
+    log.handlers = [handler]
+    log.setLevel(logging.INFO)
+    log.propagate = False
 
 
-def _page_for(file: Path) -> Path:
-    """In the working folder. A page that we did not write is never replaced unasked."""
-    page = Path(f"{file.resolve().stem}.html")
-    if page.is_file() and OUR_PAGE not in page.read_bytes()[:1000]:
-        raise ThreadlabError(f"{page} exists already: name the page with --output.")
-    return page
+def _print(pieces: Iterable[str]) -> None:
+    """Write to standard output as UTF-8. A terminal gets no control characters, even in CSV."""
+    if sys.stdout.isatty():
+        pieces = map(printable_lines, pieces)
+    sys.stdout.flush()
+    sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+    sys.stdout.buffer.flush()
 
 
 def run(
@@ -49,30 +51,36 @@ def run(
     output: Path | None,
     format: str | None = None,
     sentences: int | None = None,
+    columns: Mapping[str, str] | None = None,
+    records: str | None = None,
+    encoding: str | None = None,
 ) -> int:
-    """Results go to `output` or to standard output, and progress to standard error."""
-    log.addHandler(logging.StreamHandler())
-    log.setLevel(logging.INFO)
-    log.propagate = False
+    """Run `command` on `file`, and return the exit status.
+
+    Results go to `output` or to standard output, and remarks go to standard error.
+    """
+    _remark_on_standard_error()
+    reading: dict[str, Any] = {"columns": columns, "records": records, "encoding": encoding}
     if command == "analyze":
-        output = output or _page_for(file)
-        _check(output, file)
-        _write(render(file.resolve().name, read_comments(file), Models(model)), output)
+        output = output or page_for(file)
+        check_output(output, file)
+        title = shown_name(file) if file == STANDARD_INPUT else printable(file.resolve().name)
+        write_output(render(title, read_comments(file, **reading), Models(model)), output)
         return 0
+    if output == STANDARD_INPUT:
+        output = None
     if output:
-        _check(output, file)
+        check_output(output, file)
         if not (format := format or ENDINGS.get(output.suffix.lower())):
             raise ThreadlabError(f"End {output} in {', '.join(ENDINGS)}, or give --format.")
     if command == "summarize":
-        rows = summarize(file, sentences=sentences, model=model)
+        rows = summarize(file, sentences=sentences, model=model, **reading)
     else:
-        rows = (forecast if command == "forecast" else agreement)(file, model=model)
-    format = format or "table"
+        rows = (forecast if command == "forecast" else agreement)(file, model=model, **reading)
+    pieces = FORMATS[format or "table"](rows)
     if output:
-        # Without the mark, Excel reads a CSV file in the system's own encoding.
-        _write(FORMATS[format](rows), output, "utf-8-sig" if format == "csv" else "utf-8")
+        # Without the mark, Excel reads a CSV file in the system's encoding.
+        write_output(pieces, output, codecs.BOM_UTF8 if format == "csv" else b"")
     else:
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(piece.encode() for piece in FORMATS[format](rows))
-        sys.stdout.buffer.flush()
+        _print(pieces)
     return 0

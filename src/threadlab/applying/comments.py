@@ -1,30 +1,108 @@
-"""A user's comments, ready for any of the models."""
+"""Reading a user's comments into the table that every model takes, whole or in batches."""
 
 import logging
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
 
+from threadlab.errors import ThreadlabError
 from threadlab.text.quotations import with_parts
+from threadlab.threads import limits
 from threadlab.threads.comments import read_threads
-from threadlab.threads.records import from_file, from_frame
+from threadlab.threads.records import Records, from_file, from_frame
 
 Threads: TypeAlias = pd.DataFrame | str | PathLike[str]
+
+BATCH_SENTENCES = 20_000
+BATCH_CHARACTERS = 2_000_000
+SENTENCE_BREAK = r"[.!?][.!?\s]*\s[^\s]|[。！？]+[^\s]|\n\s*\n"  # An estimate, to bound memory.
 
 log = logging.getLogger("threadlab")
 
 
-def read_comments(threads: Threads) -> pd.DataFrame:
-    """The table of `read_threads`, with the columns of `with_parts`."""
-    records = (
-        from_frame(threads, ["text"])
-        if isinstance(threads, pd.DataFrame)
-        else from_file(Path(threads), ["text"])
+def _read(
+    threads: Threads, columns: Mapping[str, str] | None, records: str | None, encoding: str | None
+) -> Records:
+    if not isinstance(threads, pd.DataFrame):
+        return from_file(Path(threads), columns, records, encoding)
+    if records or encoding:
+        raise ThreadlabError("records and encoding apply to a file, and not to a DataFrame.")
+    return from_frame(threads, columns)
+
+
+def _sizes(table: pd.DataFrame) -> pd.DataFrame:
+    """Return what each comment adds toward the limits."""
+    texts = table["text"].str
+    return pd.DataFrame(
+        {"comments": 1, "characters": texts.len(), "sentences": texts.count(SENTENCE_BREAK) + 1}
     )
-    table = with_parts(read_threads(records))
+
+
+def _remark_on_size(table: pd.DataFrame) -> None:
     log.info(f"Comments: {len(table):,}. Conversations: {table['conversation_id'].nunique():,}.")
-    if silent := (table["authored"] == "").sum():
-        log.info(f"Empty, deleted or only a quotation: {silent:,}.")
+
+
+def _remark_on_silence(count: int) -> None:
+    if count:
+        log.info(f"Empty, deleted or only a quotation: {count:,}.")
+
+
+def read_comments(
+    threads: Threads,
+    columns: Mapping[str, str] | None = None,
+    records: str | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Return the table of `read_threads` for a DataFrame or a path, with `with_parts` applied.
+
+    The other arguments are those of `from_file`. The models will take this table at once, so the
+    whole input must be within the limits of one conversation.
+    """
+    found = _read(threads, columns, records, encoding)
+    most = [limits.THREAD_COMMENTS, limits.THREAD_CHARACTERS, limits.THREAD_SENTENCES]
+    for (unit, size), limit in zip(_sizes(found.table).sum().items(), most, strict=True):
+        if size > limit:
+            raise ThreadlabError(
+                f"{found.source} is over the limit of {limit:,} {unit} for one page: split it by "
+                "conversation, or use summarize, forecast and agreement, which take more."
+            )
+    table = with_parts(read_threads(found))
+    _remark_on_size(table)
+    _remark_on_silence((table["authored"] == "").sum())
     return table
+
+
+def read_batches(
+    threads: Threads,
+    columns: Mapping[str, str] | None = None,
+    records: str | None = None,
+    encoding: str | None = None,
+    *,
+    by_sentence: bool = False,
+) -> Iterator[pd.DataFrame]:
+    """Yield the table of `read_comments` in batches of whole conversations, to bound memory.
+
+    All of the input is checked before the first batch. `by_sentence` applies the limit on a
+    conversation's sentences.
+    """
+    found = _read(threads, columns, records, encoding)
+    table = read_threads(found)
+    sizes, conversations = _sizes(table), table["conversation_id"]
+    found.refuse(
+        (sizes["sentences"].groupby(conversations).cumsum() > limits.THREAD_SENTENCES)
+        & by_sentence,
+        f"its conversation is over the limit of {limits.THREAD_SENTENCES:,} sentences.",
+    )
+    del found
+    _remark_on_size(table)
+    load = sizes["sentences"] / BATCH_SENTENCES + sizes["characters"] / BATCH_CHARACTERS
+    batches = (load.cumsum() - load).groupby(conversations).transform("first").astype(int)
+    silent, start = 0, 0
+    for end in batches.groupby(batches).size().cumsum():
+        comments = with_parts(table.iloc[start:end])
+        silent, start = silent + (comments["authored"] == "").sum(), end
+        yield comments
+    _remark_on_silence(silent)

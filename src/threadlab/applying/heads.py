@@ -18,16 +18,17 @@ if TYPE_CHECKING:
 
 
 class Models:
-    """The shipped models or those at `place`: a run's folder, its `models` folder, or one file."""
+    """Loads the shipped models, or those at `place`: a run's folder, its `models`, or one file."""
 
     def __init__(self, place: str | PathLike[str] | None = None) -> None:
         self.place = MODELS if place is None else Path(place)
         self._encoders: dict[EncoderSettings, tuple[Encoder, dict[str, Matrix]]] = {}
 
     def head(self, study: str) -> Head:
+        """Return the exported model of `study`."""
         name = f"{study}.safetensors"
         files = [self.place, self.place / name, self.place / "models" / name]
-        if not (file := next((own for own in files if own.is_file()), None)):
+        if not (file := next(filter(Path.is_file, files), None)):
             raise ThreadlabError(
                 f"{self.place} holds no {name}. Name a finished run's folder, such as results/cpu."
             )
@@ -37,12 +38,12 @@ class Models:
         if head.encoder.revision is None:
             # A folder that a run names is relative to where it ran, above its results.
             folders = (above / head.encoder.name for above in file.resolve().parents)
-            name = str(next((own for own in folders if own.is_dir()), head.encoder.name))
+            name = str(next(filter(Path.is_dir, folders), head.encoder.name))
             head = head._replace(encoder=head.encoder.model_copy(update={"name": name}))
         return head
 
     def vectors(self, head: Head, texts: Sequence[str]) -> Matrix:
-        """Each text is encoded once, for all the models. Nothing is cached on disk."""
+        """Return a vector for each text. Each is encoded once, and none is cached on disk."""
         if head.encoder not in self._encoders:
             from threadlab.text.encoder import Encoder  # Takes seconds, so bad input goes first.
 
@@ -51,3 +52,8 @@ class Models:
         new = [text for text in dict.fromkeys(texts) if text not in known]
         known.update(zip(new, encoder.embed(new).numpy(), strict=True))
         return np.array([known[text] for text in texts])
+
+    def forget_vectors(self) -> None:
+        """Free the memory of the vectors so far. The encoders stay loaded."""
+        for _, known in self._encoders.values():
+            known.clear()

@@ -1,4 +1,4 @@
-"""Results as a table to read, as CSV or as JSON Lines. A user's text stays text in each."""
+"""Formatting results as a table, as CSV or as JSON Lines. A user's text stays text in each."""
 
 import json
 import shutil
@@ -8,27 +8,31 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from threadlab.core.formulas import defused
+from threadlab.core.formulas import csv_cell
+from threadlab.core.terminal import printable
 
 NARROWEST_TEXT = 30
 
 
+def _values(rows: pd.DataFrame) -> Iterator[tuple[object, ...]]:
+    return rows.astype(object).where(rows.notna(), None).itertuples(index=False, name=None)
+
+
+def _csv_value(value: object) -> str:
+    return csv_cell(value) if isinstance(value, str) else "" if value is None else str(value)
+
+
 def as_jsonl(rows: pd.DataFrame) -> Iterator[str]:
-    for row in rows.astype(object).where(rows.notna(), None).to_dict("records"):
-        yield json.dumps(row) + "\n"
+    """Yield a JSON object for each row, on a line of its own."""
+    for row in _values(rows):
+        yield json.dumps(dict(zip(rows.columns, row, strict=True))) + "\n"
 
 
 def as_csv(rows: pd.DataFrame) -> Iterator[str]:
-    texts = rows.select_dtypes(exclude=["number", "bool"]).map(defused, na_action="ignore")
-    yield rows.assign(**{str(name): own for name, own in texts.items()}).to_csv(
-        index=False, lineterminator="\n"
-    )
-
-
-def printable(text: str) -> str:
-    """Without the control characters by which a comment could take over a terminal."""
-    controls = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-    return "".join(" " if unicodedata.category(c) == "Cc" or c in controls else c for c in text)
+    """Yield the header and each row as CSV in which no cell runs as a formula."""
+    yield ",".join(rows.columns) + "\n"
+    for row in _values(rows):
+        yield ",".join(map(_csv_value, row)) + "\n"
 
 
 def _width(text: str) -> int:
@@ -43,7 +47,7 @@ def _shown(value: object) -> str:
 
 
 def as_table(rows: pd.DataFrame) -> Iterator[str]:
-    """Aligned columns; `text` comes last, and wraps."""
+    """Yield the header and each row in aligned columns. `text` comes last, and is wrapped."""
     names = [name for name in rows.columns if name != "text"]
     body = [list(map(_shown, row)) for row in rows[names].fillna("").itertuples(False)]
     widths = [max(map(_width, column)) for column in zip(names, *body, strict=True)]

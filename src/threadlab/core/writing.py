@@ -1,6 +1,8 @@
 """Writing a file inside a job that may be killed."""
 
+import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -10,4 +12,6 @@ def write_whole(path: Path, content: bytes) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent) as staging:
         partial = Path(staging, "partial")
         partial.write_bytes(content)
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, partial)  # A private file stays private.
         partial.replace(path)

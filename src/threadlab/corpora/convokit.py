@@ -1,62 +1,51 @@
-"""ConvoKit corpora, as folders or zips, in the current layout and the older one.
+"""Reading a research corpus in ConvoKit's format, with the metadata of its conversations.
 
-Only the two JSON files are opened; the pickles that such a corpus may hold never are.
+Only the JSON files of utterances and conversations are opened, and never a pickle.
 """
 
 import json
-from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from threadlab.corpora.schemas import Utterance
+import pandas as pd
+
 from threadlab.errors import ThreadlabError
 from threadlab.threads.convokit import utterance_file
+from threadlab.threads.records import from_file
 
 
-class Conversation(NamedTuple):
-    meta: dict[str, Any]
-    utterances: list[Utterance]
-    """In time order, with their links as the corpus gives them."""
-    utterance_meta: list[dict[str, Any]]
+def read_utterances(source: Path, meta: Collection[str] = ()) -> pd.DataFrame:
+    """Return the utterances at `source`, in time order within each conversation.
+
+    The columns are those of the utterance table, with links as the corpus gives them, and the
+    fields `meta` as text. All other metadata is dropped as each line is read.
+    """
+    records = from_file(source, labels=meta)
+    records.require("conversation_id", "id")
+    names = ["conversation_id", "id", "reply_to", "speaker", "text", "timestamp", *meta]
+    table = records.table.reindex(columns=names, fill_value="")
+    records.refuse(table["conversation_id"] == "", "conversation_id is empty.")
+    times = pd.to_numeric(table.pop("timestamp"), errors="coerce")
+    conversations = table["conversation_id"]
+    # A conversation in which any time is missing keeps the order of the file.
+    times = times.where(times.notna().groupby(conversations).transform("all"), 0)
+    keys = pd.DataFrame({"conversation": pd.factorize(conversations)[0], "time": times})
+    table["text"] = [" ".join(text.split()) for text in table["text"]]
+    table["speaker"] = table["speaker"].where(table["speaker"] != "")
+    return table.loc[keys.sort_values(["conversation", "time"], kind="stable").index]
 
 
-def read_conversations(source: Path) -> dict[str, Conversation]:
-    """The conversations at `source`: a zip, a corpus folder, or a folder that holds either."""
-    records = defaultdict(list)
-    with utterance_file(source) as (file, _):
-        folder: Any = file.parent  # In a folder or in a zip.
-        metas = json.loads((folder / "conversations.json").read_bytes())
-        for number, line in enumerate(file.read_bytes().splitlines(), 1):
-            if line.strip():
-                try:
-                    record = json.loads(line)
-                    row = _utterance(record)
-                except (ValueError, KeyError) as error:
-                    raise ThreadlabError(
-                        f"{source}: line {number} of utterances.jsonl is not a ConvoKit "
-                        f"utterance ({type(error).__name__}: {error})."
-                    ) from error
-                records[row[0]].append((record.get("timestamp"), row, record.get("meta") or {}))
-    conversations = {}
-    for name, rows in records.items():
-        if all(time is not None for time, _, _ in rows):
-            rows.sort(key=lambda row: row[0])
-        meta = metas.get(name, {})
-        conversations[name] = Conversation(
-            meta.get("meta", meta), [row for _, row, _ in rows], [own for _, _, own in rows]
-        )
-    return conversations
-
-
-def _utterance(record: dict[str, Any]) -> Utterance:
-    def field(name: str, older: str) -> str | None:
-        value = record.get(name, record.get(older))
-        return None if value is None else str(value)
-
-    return (
-        field("conversation_id", "root") or str(record["conversation_id"]),
-        str(record["id"]),
-        field("reply-to", "reply_to"),
-        field("speaker", "user"),
-        " ".join((record["text"] or "").split()),
-    )
+def read_conversation_meta(source: Path, meta: Collection[str]) -> dict[str, dict[str, Any]]:
+    """Return the fields `meta` of each conversation at `source`, by the conversation's id."""
+    with utterance_file(source) as file:
+        folder: Any = file.parent  # It is in a folder or in a zip.
+        try:
+            entries = json.loads((folder / "conversations.json").read_bytes())
+        except (ValueError, KeyError, FileNotFoundError) as error:
+            raise ThreadlabError(f"{source} has no readable conversations.json.") from error
+    # The older layout has no level named `meta`.
+    return {
+        name: {field: value for field, value in entry.get("meta", entry).items() if field in meta}
+        for name, entry in entries.items()
+    }

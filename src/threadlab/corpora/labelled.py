@@ -1,14 +1,13 @@
 """What the readers of a user's labelled files share."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TypeVar
 
 import pandas as pd
 
 from threadlab.corpora.schemas import utterance_table
 from threadlab.threads.comments import read_threads
-from threadlab.threads.records import Records, from_file
+from threadlab.threads.records import Records
 
 T = TypeVar("T")
 
@@ -16,23 +15,24 @@ TRUTH = dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y"], True)
 TRUTH |= dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n"], False)
 
 
-def read_labelled(file: Path, required: list[str], *optional: str) -> tuple[Records, pd.DataFrame]:
-    """The records, and their comments as `read_threads` gives them."""
-    records = from_file(file, ["conversation_id", "text", *required])
-    return records, read_threads(records, [*required, *optional])
+def read_conversations(records: Records) -> pd.DataFrame:
+    """Return the table of `read_threads`. Ids or links must divide it into conversations."""
+    if not records.linked:
+        records.require("conversation_id")
+    return read_threads(records)
 
 
 def decode(
     records: Records, column: "pd.Series[str]", meanings: Mapping[str, T], hint: str
 ) -> pd.Series:
-    """What each value means, whatever its case; a blank one is missing."""
+    """Return what each value of `column` means, whatever its case. A blank one is missing."""
     values = column.str.casefold()
     records.refuse(~values.isin(["", *meanings]), f"{column.name} must be {hint}, or empty.")
     return values.map(meanings)
 
 
 def as_utterances(comments: pd.DataFrame) -> pd.DataFrame:
-    """The utterance table, in which an id starts with its conversation's."""
+    """Return `comments` as the utterance table, where each id starts with its conversation's."""
     ids = comments["conversation_id"] + ":" + comments["id"]
     rows = comments.assign(id=ids, reply_to=comments["parent"].map(ids.to_dict()))
     columns = ["conversation_id", "id", "reply_to", "speaker", "text"]

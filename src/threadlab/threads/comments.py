@@ -1,52 +1,76 @@
-"""From a user's records to the utterance table, with every comment accounted for."""
+"""Turning a user's records into the table of comments, with every comment accounted for."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Collection
 
 import pandas as pd
 
-from threadlab.errors import ThreadlabError
-from threadlab.threads.records import ABSENT, Records
-from threadlab.threads.spreadsheet import COLUMNS
+from threadlab.threads import limits
+from threadlab.threads.fields import ABSENT
+from threadlab.threads.ids import ROUNDED, bare
+from threadlab.threads.links import (
+    conversations_from_trees,
+    find_parents,
+    has_link,
+    names_opening_post,
+    parents_first,
+)
+from threadlab.threads.messages import option
+from threadlab.threads.records import Records
 from threadlab.threads.times import read_times
-
-COMMENT_CHARACTERS = 200_000  # Five times what Reddit allows in a post.
-THREAD_COMMENTS = 250_000
-# How exports say that there is no parent, unless a comment has such an id.
-NO_PARENT = (*ABSENT, "0", "-1")
 
 log = logging.getLogger("threadlab")
 
 
-def _table(records: Records, labels: Collection[str]) -> pd.DataFrame:
-    """The records by number, with the defaults filled in and the limits checked."""
-    if not records.rows:
-        raise ThreadlabError(f"{records.source} holds no comments.")
-    given = {name for row in records.rows.values() for name in row}
-    read = [name for name in [*COLUMNS, *labels] if name in given]
-    if (unread := sorted(given - {*read, ""})) and (absent := sorted(set(COLUMNS) - given)):
-        log.info(f"No column {', '.join(absent)}. Not read: {', '.join(unread)[:200]!r}.")
-    rows = [[row.get(name, "") for name in read] for row in records.rows.values()]
-    table = pd.DataFrame(rows, list(records.rows), read, dtype="str")
-    defaults = {"conversation_id": "1", "id": [str(n + 1) for n in range(len(table))]}
-    for name, default in defaults.items():
-        if name not in table or (table[name] == "").all():
-            table[name] = default
-        records.refuse(table[name] == "", f"{name} is empty.")
-    long = table["text"].str.len() > COMMENT_CHARACTERS
-    records.refuse(long, f"text is over the limit of {COMMENT_CHARACTERS:,} characters.")
-    late = table.groupby("conversation_id").cumcount() >= THREAD_COMMENTS
-    records.refuse(late, f"its conversation is over the limit of {THREAD_COMMENTS:,} comments.")
-    again = table.duplicated(["conversation_id", "id"])
-    if again.any():
-        name = table["id"][again].iloc[0]
-        records.refuse(again, f"the id {name[:80]!r} occurs twice in its conversation.")
+def _with_defaults(records: Records) -> pd.DataFrame:
+    """Return the records with ids, and with an empty column for each other one that they lack."""
+    table = records.table.copy(deep=False)
+    for name in ("conversation_id", "id", "reply_to", "speaker"):
+        if name not in table:
+            table[name] = ""
+    if (table["id"] == "").all():
+        table["id"] = pd.RangeIndex(1, len(table) + 1).astype("str")
+    records.refuse(table["id"] == "", "id is empty.")
+    for name in ("conversation_id", "id", "reply_to"):
+        records.refuse(
+            table[name].str.fullmatch(ROUNDED),
+            f"{name} holds floats too long to be exact: export and read ids as text.",
+        )
+    long = table["text"].str.len() > limits.COMMENT_CHARACTERS
+    records.refuse(long, f"text is over the limit of {limits.COMMENT_CHARACTERS:,} characters.")
     return table
 
 
+def _conversations(records: Records, table: pd.DataFrame) -> "pd.Series[str]":
+    """Return each record's conversation, under the first of the ways in which its id is written."""
+    names = table["conversation_id"]
+    if records.linked and (names == "").any():
+        names = conversations_from_trees(records, table)
+    elif (names == "").all():
+        return pd.Series("1", table.index, dtype="str")
+    records.refuse(names == "", "conversation_id is empty.")
+    first: dict[str, str] = {}
+    return names.map({name: first.setdefault(bare(name), name) for name in names.unique()})
+
+
+def _check_conversations(records: Records, table: pd.DataFrame) -> None:
+    naming = option("columns", "conversation_id=COLUMN")
+    advice = f" If a column holds the conversations, name it, as in {naming}."
+    advice = advice if "conversation_id" in records.lacking else ""
+    lengths = table["text"].str.len().groupby(table["conversation_id"])
+    for unit, sizes, limit in (
+        ("comments", lengths.cumcount() + 1, limits.THREAD_COMMENTS),
+        ("characters", lengths.cumsum(), limits.THREAD_CHARACTERS),
+    ):
+        over = f"its conversation is over the limit of {limit:,} {unit}.{advice}"
+        records.refuse(sizes > limit, over)
+    again = table.duplicated(["conversation_id", "id"])
+    if again.any():
+        name = table["id"][again].iloc[0]
+        records.refuse(again, f"the id {name[:80]!r} occurs twice in its conversation.{advice}")
+
+
 def _in_time_order(records: Records, table: pd.DataFrame) -> pd.DataFrame:
-    """Conversations stay in the order in which they first occur."""
+    """Sort each conversation by time. Conversations stay in the order in which they first occur."""
     keys = pd.DataFrame({"conversation": pd.factorize(table["conversation_id"])[0]}, table.index)
     if "timestamp" in table and not table["timestamp"].str.casefold().isin(ABSENT).all():
         times = read_times(records, table["timestamp"], table["conversation_id"])
@@ -56,57 +80,35 @@ def _in_time_order(records: Records, table: pd.DataFrame) -> pd.DataFrame:
     return table.loc[keys.sort_values(list(keys.columns), kind="stable", na_position="first").index]
 
 
-def _parents(table: pd.DataFrame) -> dict[int, int]:
-    """The parent of each record that has one in its conversation, by number."""
-    number = {(name, own): n for n, name, own in table[["conversation_id", "id"]].itertuples()}
-    # A column of whole numbers with gaps is often saved with decimals.
-    found = (
-        (own, number.get((name, link), number.get((name, link.removesuffix(".0")))))
-        for own, name, link in table[["conversation_id", "reply_to"]].itertuples()
-    )
-    return {own: parent for own, parent in found if parent is not None}
+def read_threads(records: Records) -> pd.DataFrame:
+    """Return the comments by record number, in time order in each conversation, parents first.
 
-
-def _parents_first(records: Records, order: list[int], parents: dict[int, int]) -> list[int]:
-    """`order`, except that a reply which comes too soon waits for its parent."""
-    placed: dict[int, None] = {}
-    waiting = defaultdict(list)
-    for number in order:
-        if number in parents and parents[number] not in placed:
-            waiting[parents[number]].append(number)
-            continue
-        ready = [number]
-        while ready:
-            placed[own := ready.pop()] = None
-            ready += reversed(waiting.pop(own, []))
-    if waiting:
-        seen, number = set(), next(iter(waiting))
-        while number not in seen:
-            seen.add(number)
-            number = parents[number]
-        raise records.fault(number, "reply_to makes a cycle: this comment is its own ancestor.")
-    return list(placed)
-
-
-def read_threads(records: Records, labels: Collection[str] = ()) -> pd.DataFrame:
-    """The comments by record number: in time order within each conversation, parents first.
-
-    Beside the user's own `conversation_id`, `id`, `reply_to`, `speaker`, `text` and `labels` is
-    `parent`, the parent's record number. A link to a missing comment stays in `reply_to`.
+    The columns are the user's `conversation_id`, `id`, `reply_to`, `speaker`, `text` and labels,
+    and `parent`, the parent's record number. A link to a missing comment stays in `reply_to`, but
+    a link to a missing opening post does not.
     """
-    table = _in_time_order(records, _table(records, labels))
-    if "reply_to" not in table:
+    table = _with_defaults(records)
+    to_opening_post = names_opening_post(table)
+    table["conversation_id"] = _conversations(records, table)
+    _check_conversations(records, table)
+    table = _in_time_order(records, table)
+    if not records.linked:
         table["reply_to"] = table.groupby("conversation_id")["id"].shift(1).fillna("")
-    found = _parents(table)
-    parents = {own: parent for own, parent in found.items() if own != parent}
-    table = table.loc[_parents_first(records, list(table.index), parents)]
+    found = find_parents(table)
+    parents = {number: parent for number, parent in found.items() if number != parent}
+    table = table.loc[parents_first(records, table.index.tolist(), parents)]
     table["parent"] = pd.Series(parents, dtype="Int64")
-    blank = table["reply_to"].str.casefold().isin(NO_PARENT)
-    named = table["reply_to"].where(~blank & ~table.index.isin(found))
-    if named.notna().any():
-        log.info(f"Replies to a comment that is not in their conversation: {named.count():,}.")
-    if own := len(found) - len(parents):
-        log.info(f"Their own parent, and so read as having none: {own:,}.")
-    table["reply_to"] = table["parent"].map(table["id"]).fillna(named).astype("str")
-    speakers = table["speaker"] if "speaker" in table else pd.Series("", table.index, "str")
-    return table.assign(speaker=speakers.where(speakers != ""))
+    unmatched = has_link(table) & ~table.index.isin(found)
+    top_level = unmatched & to_opening_post[table.index]
+    missing = table["reply_to"].where(unmatched & ~top_level)
+    remarks = {
+        "Replies to an opening post that is not there, and so read as top-level": top_level.sum(),
+        "Replies to a comment that is not in their conversation": missing.count(),
+        "Their own parent, and so read as having none": len(found) - len(parents),
+    }
+    for remark, count in remarks.items():
+        if count:
+            log.info(f"{remark}: {count:,}.")
+    table["reply_to"] = table["parent"].map(table["id"]).fillna(missing).astype("str")
+    table["speaker"] = table["speaker"].where(table["speaker"] != "")
+    return table.drop(columns=["nested_in", "opens", "timestamp"], errors="ignore")

@@ -1,5 +1,7 @@
-"""Finding the utterances of a ConvoKit corpus, in a folder or a zip. No pickle is opened."""
+"""Finding the files of a ConvoKit corpus, in a folder or a zip. No pickle is opened."""
 
+import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -8,31 +10,61 @@ from pathlib import Path
 from typing import TypeVar
 
 from threadlab.errors import ThreadlabError
+from threadlab.threads.opening import shown_name
 
-T = TypeVar("T")
+T = TypeVar("T", Path, str)
 
-OLDER_NAMES = {"root": "conversation_id", "user": "speaker"}
+UTTERANCES = ("utterances.jsonl", "utterances.json")  # ConvoKit prefers the first.
+CORPUS_FILE = re.compile(
+    r"(utterances|conversations|speakers|users|corpus|index|info\..*)\.jsonl?|.*\.(p|npy|zip)",
+    re.IGNORECASE,
+)
+ENCRYPTED = 1  # A bit in the flags of a zip's member.
+
+
+def _utterances_among(source: Path, files: list[T]) -> T | None:
+    """Return the file of utterances among `files`, if there is one."""
+    found = {
+        Path(file).parent: file
+        for name in reversed(UTTERANCES)
+        for file in files
+        if Path(file).name == name
+    }
+    if len(found) > 1:
+        raise ThreadlabError(
+            f"{shown_name(source)} holds {len(found)} ConvoKit corpora: name one of them."
+        )
+    return next(iter(found.values()), None)
 
 
 @contextmanager
-def utterance_file(source: Path) -> Iterator[tuple[Path | zipfile.Path, int]]:
-    """The corpus's `utterances.jsonl`, and its size in bytes."""
-    if source.is_dir() and (found := sorted(source.rglob("utterances.jsonl"))):
-        yield _only(source, found), found[0].stat().st_size
-        return
-    for archive in sorted(source.glob("*.zip")) if source.is_dir() else [source]:
-        try:
+def utterance_file(source: Path) -> Iterator[Path | zipfile.Path]:
+    """Find the file of utterances in a zip, a corpus's folder, or a folder that holds either.
+
+    A fault while that file or one beside it is read becomes a user's error.
+    """
+    archive = source
+    try:
+        if source.is_dir() and (file := _utterances_among(source, [*source.rglob("utterances.*")])):
+            yield file
+            return
+        for archive in sorted(source.glob("*.zip")) if source.is_dir() else [source]:
             with zipfile.ZipFile(archive) as members:
-                if names := [n for n in members.namelist() if Path(n).name == "utterances.jsonl"]:
-                    name = _only(archive, names)
-                    yield zipfile.Path(members, name), members.getinfo(name).file_size
+                if any(member.flag_bits & ENCRYPTED for member in members.infolist()):
+                    raise ThreadlabError(f"{shown_name(archive)} is encrypted: unpack it first.")
+                if name := _utterances_among(archive, members.namelist()):
+                    yield zipfile.Path(members, name)
                     return
-        except (zipfile.BadZipFile, zlib.error) as error:
-            raise ThreadlabError(f"{archive} is damaged, or is not a zip file.") from error
-    raise ThreadlabError(f"{source} is not a ConvoKit corpus: it holds no utterances.jsonl.")
-
-
-def _only(source: Path, found: list[T]) -> T:
-    if len(found) > 1:
-        raise ThreadlabError(f"{source} holds {len(found)} ConvoKit corpora: name one of them.")
-    return found[0]
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeError) as error:
+        raise ThreadlabError(f"{shown_name(archive)} is damaged, or is not a zip file.") from error
+    except NotImplementedError as error:
+        raise ThreadlabError(
+            f"{shown_name(archive)} is packed in a way that Python cannot read: unpack it first."
+        ) from error
+    except OSError as error:
+        reason = error.strerror or "it is damaged or incomplete"
+        raise ThreadlabError(f"Cannot read {shown_name(archive)}: {reason}.") from error
+    raise ThreadlabError(
+        f"{shown_name(source)} is not a ConvoKit corpus: it holds no utterances.jsonl. To read "
+        "another file in it, name that file, unpacked."
+    )

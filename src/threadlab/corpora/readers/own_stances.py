@@ -1,14 +1,19 @@
-"""A user's conversations for the agreement study: `label` says how a reply takes its parent."""
+"""Reading a user's conversations for the agreement study.
+
+The column `label` says whether a reply agrees with its parent, disagrees, or does neither.
+"""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandera.pandas as pa
 
-from threadlab.corpora.labelled import as_utterances, decode, read_labelled
+from threadlab.corpora.labelled import as_utterances, decode, read_conversations
 from threadlab.corpora.schemas import Tables
 from threadlab.errors import ThreadlabError
 from threadlab.text.quotations import with_parts
+from threadlab.threads.records import from_file
 
 MEANINGS = {"agree": "agree", "disagree": "disagree", "none": "none", "neutral": "none"}
 SCHEMAS = {
@@ -26,11 +31,19 @@ SCHEMAS = {
 log = logging.getLogger("threadlab")
 
 
-def read(file: Path) -> Tables:
-    records, comments = read_labelled(file, ["label"])
-    labels = decode(records, comments["label"], MEANINGS, "agree, disagree or none")
+def read(
+    file: Path,
+    columns: Mapping[str, str] | None = None,
+    records: str | None = None,
+    encoding: str | None = None,
+) -> Tables:
+    """Return the utterances and stances in `file`. `from_file` describes the options."""
+    found = from_file(file, columns, records, encoding, labels=["label"])
+    found.require("label")
+    comments = read_conversations(found)
+    labels = decode(found, comments["label"], MEANINGS, "agree, disagree or none")
     alone = labels.isin(["agree", "disagree"]) & comments["parent"].isna()
-    records.refuse(alone, "it has a label, but its parent is not there.")
+    found.refuse(alone, "it has a label, but its parent is not there.")
     comments = with_parts(comments)
     if empty := (labels.notna() & (comments["authored"] == "")).sum():
         log.warning(f"Labelled, but left out for having no words of their own: {empty:,}.")
@@ -45,5 +58,7 @@ def read(file: Path) -> Tables:
         .dropna()
     )
     if not {"agree", "disagree"} <= set(stances["label"]):
-        raise ThreadlabError(f"{file} needs both replies that agree and ones that disagree.")
+        raise ThreadlabError(
+            f"{found.source} needs both replies that agree and ones that disagree."
+        )
     return {"utterances": utterances, "stances": stances}

@@ -1,10 +1,11 @@
-"""A user's own topic: a table with one labelled sentence per row, in reading order.
+"""Reading a user's own topic: a table with one labelled sentence per row, in reading order.
 
 Columns: `conversation_id`, `speaker`, `text`, `important`, and optionally `thread`, which keeps
 conversations together in one fold.
 """
 
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -19,14 +20,21 @@ SCHEMAS = {"sentences": SENTENCES}
 REQUIRED = ["conversation_id", "speaker", "text", "important"]
 
 
-def read(file: Path) -> Tables:
-    conversations, records = defaultdict(list), from_file(file, REQUIRED)
-    for number, row in records.rows.items():
-        row = dict.fromkeys(REQUIRED, "") | row
+def read(
+    file: Path,
+    columns: Mapping[str, str] | None = None,
+    records: str | None = None,
+    encoding: str | None = None,
+) -> Tables:
+    """Return the utterances and sentences in `file`. `from_file` describes the options."""
+    found = from_file(file, columns, records, encoding, labels=["important", "thread"])
+    found.require(*REQUIRED)
+    conversations = defaultdict(list)
+    for number, row in found.table.to_dict("index").items():
         if empty := [name for name in [*REQUIRED, "thread"] if row.get(name) == ""]:
-            raise records.fault(number, f"{empty[0]} is empty.")
+            raise found.fault(number, f"{empty[0]} is empty.")
         if row["important"].casefold() not in TRUTH:
-            raise records.fault(number, "important must be 1 or 0, or yes or no.")
+            raise found.fault(number, "important must be 1 or 0, or yes or no.")
         tidied = {"speaker": row["speaker"].casefold(), "text": " ".join(row["text"].split())}
         conversations[row["conversation_id"]].append(row | tidied)
     utterances = []
@@ -35,12 +43,12 @@ def read(file: Path) -> Tables:
         turns = [list(turn) for _, turn in groupby(rows, key=lambda row: row["speaker"])]
         texts = [" ".join(row["text"] for row in turn) for turn in turns]
         utterances += chain(name, texts, [turn[0]["speaker"] for turn in turns])
-        numbered = ((turn, row) for turn, own in enumerate(turns) for row in own)
+        numbered = ((turn, row) for turn, spoken in enumerate(turns) for row in spoken)
         for number, (turn, row) in enumerate(numbered):
             group, important = row.get("thread", name), TRUTH[row["important"].casefold()]
             sentences.append(
                 (name, f"{name}:{turn}", f"{name}/{number}", group, row["text"], important)
             )
     if len({important for *_, important in sentences}) < 2:
-        raise ThreadlabError(f"{file} needs both important and unimportant sentences.")
+        raise ThreadlabError(f"{found.source} needs both important and unimportant sentences.")
     return {"utterances": utterance_table(utterances), **label_tables(sentences=sentences)}

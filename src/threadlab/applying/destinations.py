@@ -1,0 +1,67 @@
+"""Writing a command's results to a file, without harm to the input or to an earlier file."""
+
+import errno
+import logging
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from threadlab.core.writing import write_whole
+from threadlab.errors import ThreadlabError
+from threadlab.threads.convokit import CORPUS_FILE
+from threadlab.threads.opening import STANDARD_INPUT, uncompressed_name
+
+OUR_PAGE = b'<meta name="generator" content="threadlab analyze">'
+
+log = logging.getLogger("threadlab")
+
+
+def _is_input(output: Path, source: Path) -> bool:
+    """Say whether `output` is `source` by any name, or a file of the corpus in that folder."""
+    if source == STANDARD_INPUT:
+        with suppress(OSError):  # Standard input may be no file at all.
+            return output.is_file() and os.path.samestat(
+                output.stat(), os.fstat(sys.stdin.fileno())
+            )
+        return False
+    inputs = [source]
+    if source.is_dir():
+        target = Path(os.path.realpath(output))
+        if target.is_relative_to(source.resolve()) and CORPUS_FILE.fullmatch(target.name):
+            return True
+        inputs = [file for file in source.rglob("*") if CORPUS_FILE.fullmatch(file.name)]
+    return output.is_file() and any(file.exists() and output.samefile(file) for file in inputs)
+
+
+def check_output(output: Path, source: Path) -> None:
+    """Stop before any work if `output` cannot be written, or is part of the input `source`."""
+    if output.is_dir() or not output.parent.is_dir():
+        raise ThreadlabError(f"Cannot write {output}: name a file in a folder that exists.")
+    if _is_input(output, source):
+        raise ThreadlabError(f"{output} is the input, or part of it: name another file to write.")
+    if not os.access(output if output.exists() else output.parent, os.W_OK):
+        raise ThreadlabError(f"Cannot write {output}: {os.strerror(errno.EACCES)}.")
+
+
+def page_for(source: Path) -> Path:
+    """Return the default page for `source`, in the working folder, unless another file is there."""
+    stem = "threads" if source == STANDARD_INPUT else uncompressed_name(source.resolve()).stem
+    page = Path(f"{stem}.html")
+    if page.is_file() and OUR_PAGE not in page.read_bytes()[:1000]:
+        raise ThreadlabError(f"{page} exists already: name the page with --output.")
+    return page
+
+
+def write_output(pieces: Iterable[str], output: Path, mark: bytes = b"") -> None:
+    """Write `mark` and then `pieces` as UTF-8. If that fails, an earlier file stays as it was."""
+    content = b"".join([mark, *map(str.encode, pieces)])
+    try:
+        if output.exists() and not output.is_file():
+            output.write_bytes(content)  # A pipe or a device cannot be replaced.
+        else:
+            write_whole(Path(os.path.realpath(output)), content)
+    except OSError as error:
+        raise ThreadlabError(f"Cannot write {output}: {error.strerror}.") from error
+    log.info(f"Wrote {output}.")
