@@ -1,8 +1,10 @@
 """A user's labelled files."""
 
+from importlib import import_module
+
 import pytest
 
-from threadlab.corpora.validation import load
+from threadlab.corpora.schemas import UTTERANCES, validate
 from threadlab.errors import ThreadlabError
 
 ATTACKS = "conversation_id,text,Attack\na,one,\na,two,YES\na,three,\nb,one,no\nb,two,\nc,one,1\n"
@@ -12,9 +14,12 @@ STANCES = (
 )
 
 
-def read(tmp_path, reader, content):
-    (tmp_path / "mine.csv").write_text(content)
-    return load(reader, tmp_path / "mine.csv")
+def read(tmp_path, reader, content, name="mine.csv", **options):
+    (tmp_path / name).write_text(content, encoding=options.get("encoding", "utf-8"))
+    module = import_module(f"threadlab.corpora.readers.{reader}")
+    tables = module.read(tmp_path / name, **options)
+    schemas = {"utterances": UTTERANCES} | module.SCHEMAS
+    return {name: validate(schema, tables[name], name) for name, schema in schemas.items()}
 
 
 def test_an_attack_and_all_after_it_are_withheld(tmp_path, caplog):
@@ -43,6 +48,36 @@ def test_only_labelled_replies_are_pairs(tmp_path):
         ["a:3", "a:4", "Hm.", "disagree"],
     ]
     assert tables["utterances"]["text"][1] == "Yes."
+
+
+def test_labels_and_comments_may_be_named_in_a_nested_file_of_any_encoding(tmp_path):
+    content = """{"result": {"posts": [
+        {"id": 1, "body": "Café?"},
+        {"id": 2, "parent_id": 1, "body": "Yes.", "coded": {"stance": "agree"}},
+        {"id": 3, "parent_id": 1, "body": "No.", "coded": {"stance": "disagree"}}]}}"""
+    options = {
+        "columns": {"label": "coded.stance"},
+        "records": "result.posts",
+        "encoding": "cp1252",
+    }
+    tables = read(tmp_path, "own_stances", content, "mine.json", **options)
+    assert tables["stances"].to_numpy().tolist() == [
+        ["1:1", "1:2", "Café?", "agree"],
+        ["1:1", "1:3", "Café?", "disagree"],
+    ]
+
+
+def test_a_label_under_another_name_is_read_with_the_option_that_the_error_names(tmp_path):
+    content = ATTACKS.replace("Attack", "toxic")
+    with pytest.raises(ThreadlabError, match=r"text, toxic\..*attack=COLUMN.*params\.yaml"):
+        read(tmp_path, "own_outcomes", content)
+    tables = read(tmp_path, "own_outcomes", content, columns={"attack": "toxic"})
+    assert list(tables["outcomes"]["derails"]) == [True, False]
+
+
+def test_the_column_for_folds_is_not_taken_for_the_conversation(tmp_path):
+    with pytest.raises(ThreadlabError, match="conversation_id="):
+        read(tmp_path, "own_outcomes", "text,derails,thread\none,yes,t\ntwo,no,u\n")
 
 
 @pytest.mark.parametrize(

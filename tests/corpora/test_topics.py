@@ -1,6 +1,7 @@
 import pytest
 
-from threadlab.corpora.validation import load
+from threadlab.corpora.readers import topic
+from threadlab.corpora.schemas import UTTERANCES, validate
 from threadlab.errors import ThreadlabError
 
 CLEAN = (
@@ -8,10 +9,20 @@ CLEAN = (
 )
 
 
-def read(tmp_path, content):
+def read(tmp_path, content, **options):
     file = tmp_path / "topic.csv"
     file.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return load("topic", file)
+    tables = topic.read(file, **options)
+    schemas = {"utterances": UTTERANCES} | topic.SCHEMAS
+    return {name: validate(schema, tables[name], name) for name, schema in schemas.items()}
+
+
+def test_columns_and_the_encoding_may_be_named(tmp_path):
+    content = CLEAN.replace("speaker,text,important", "author,Satz,keep").encode("cp1252")
+    tables = read(
+        tmp_path, content, columns={"text": "Satz", "important": "keep"}, encoding="cp1252"
+    )
+    assert tables["sentences"].equals(read(tmp_path, CLEAN)["sentences"])
 
 
 @pytest.mark.parametrize(

@@ -33,15 +33,6 @@ EXPECTED = [
 AS_JSON = "".join(json.dumps(dict(zip(SHOWN, row, strict=True))) + "\n" for row in EXPECTED)
 
 
-@pytest.fixture
-def read(tmp_path):
-    def reading(content, name="my.csv"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_threads(from_file(tmp_path / name))
-
-    return reading
-
-
 def shown(table):
     return table[SHOWN].fillna("").to_numpy().tolist()
 
@@ -107,6 +98,16 @@ def test_a_column_that_may_have_been_meant_is_named(read, caplog):
         ["1/2/2024 10:00", "1/2/2024 8:00", "1/2/2024 9:00"],
         ["1 Feb 2024", "Jan 2, 2024", "3 January 2024 09:00"],
         ["5", "1", ""],
+        ["1700000120", "1700000000000", "1700000060000000"],
+        ["1700000120.5", "1.7000000001e+09", "1700000060"],
+        ["Thu 01/02/2024 10:00", "Fri 05/01/2024 10:00", "Sat 13/01/2024 10:00"],
+        ["10:00 01/02/2024", "10:00 05/01/2024", "10:00 13/01/2024"],
+        ["9:00 AM, 2/1/2024", "9:00 AM, 1/5/2024", "9:00 PM, 1/13/2024"],
+        ["01 02 2024 10:00", "05 01 2024 10:00", "13 01 2024 10:00"],
+        ["01/02/2024T10:00", "05/01/2024T10:00", "13/01/2024T10:00"],
+        ["9999-12-31", "1969-07-20", "2024-01-01T10:00:00.123456Z"],
+        [f"Wed Oct {day} 20:19:24 +0000 2018" for day in ("12", "02", "10")],
+        [f"Tue, {day} Jan 2024 10:00:00 -0500" for day in ("16", "02", "09")],
         ["2024-01-02", "2024-01-01", "NA"],
         ["1/13/01", "12/31/99", "1/1/00"],
         ["09:00, 6 May 2020 (UTC)", "12:30, 5 May 2020 (UTC)", "13:30, 5 May 2020 (UTC)"],
@@ -135,6 +136,14 @@ def test_timestamps_give_the_order_and_the_default_links(read, times):
         ("a.csv", "id,text\n1,x\n,y\n", "line 3: id is empty"),
         ("a.csv", 'id,text\n1,"x\n2,y\n', "line 2: a quotation mark"),
         ("a.csv", "timestamp,text\n1/2/2024,x\n2/1/2024,y\n", "line 2: .* the day, the month"),
+        ("a.csv", "timestamp,text\nMon 1/2/24,x\nThu 2/1/24,y\n", "line 2: .* the day, the"),
+        ("a.csv", "timestamp,text\n13/1/2024,x\n1/13/2024,y\n", "line 3: .* like the others"),
+        ("a.csv", "timestamp,text\n2024-01-01,x\nnow,y\n", "line 3: the timestamp 'now'"),
+        ("a.csv", "time,text\n2 days ago,x\n", "line 2: .* --columns timestamp= "),
+        ("a.csv", "id,parent_id,text\n1.23457E+18,,x\n", "line 2: id holds floats"),
+        ("a.csv", "thread_id,id,parent,text\nA,1,,x\n,2,,y\n", "line 3: conversation_id is empty"),
+        ("a.csv", "id,parent,text\n1,,x\n2,1,y\n1,,z\n", "line 3: .* conversation_id=COLUMN"),
+        ("a.csv", "Text,text\nx,y\n", "has the column Text twice"),
         ("a.csv", "timestamp,text\n23-12-30,x\n24-02-01,y\n", "line 2: .* or the year"),
         ("a.csv", "timestamp,text\nDec 31 23:00,x\nJan 1 01:00,y\n", "line 2: .* is no date"),
         ("a.csv", 'timestamp,text\n999,x\n"1,001",y\n', "line 3: .* may not be decimal"),

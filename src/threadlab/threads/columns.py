@@ -5,7 +5,7 @@ import logging
 import pandas as pd
 
 from threadlab.errors import ThreadlabError
-from threadlab.threads.fields import ABSENT, NESTED_IN, Fields, no_column
+from threadlab.threads.fields import ABSENT, NESTED_IN, NOT_NESTED, Fields, no_column
 from threadlab.threads.ids import NO_PARENT, bare
 from threadlab.threads.messages import fault, listing, option
 from threadlab.threads.names import (
@@ -90,8 +90,12 @@ class _Choice:
             most = max(map(self.filled, speakers), default=0)
             speakers = [column for column in speakers if 2 * self.filled(column) >= most]
         self.taken["speaker"] = speakers[:1]
-        times = self.candidates("timestamp")
+        # `published` may say only whether a comment is.
+        times = sorted(self.candidates("timestamp"), key=self._has_digits, reverse=True)
         self.taken["timestamp"] = times[:2] if times[:2] == ["date", "time"] else times[:1]
+
+    def _has_digits(self, column: str) -> bool:
+        return any(map(str.isdigit, "".join(self.fields.samples[self.path(column)].values)))
 
     def choose_ids(self) -> None:
         """Choose the links, then the ids that they name, then the conversations."""
@@ -203,8 +207,9 @@ def choose_columns(fields: Fields, names: Names) -> pd.DataFrame:
     if "conversation_id" in found:
         # An empty cell may be a merged one, but an object that lacks the field has no conversation.
         table["opens"] = found["conversation_id"].isna() | (posts != "")
-    if (nested := fields.table[NESTED_IN].dropna()).size:
-        table["nested_in"] = pd.Series(table.index[nested.to_numpy(int)], nested.index, "Int64")
+    if (nested := fields.table[NESTED_IN].dropna().astype(int)).size:
+        holders = pd.Series(table.index[nested.to_numpy()], nested.index, "Int64")
+        table["nested_in"] = holders[nested != NOT_NESTED]
     paths = {name: [*map(choice.path, choice.taken[name])] for name in found}
     read = {path for name in found for c in choice.taken[name] for path in choice.paths[c]}
     refuse_unread(fields, names, table, paths, read)

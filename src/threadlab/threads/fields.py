@@ -14,6 +14,7 @@ from threadlab.threads.names import Names, steps
 
 ABSENT = ("", "na", "n/a", "nan", "nat", "null", "none", "\\n", "-")  # As exports write no value.
 NESTED_IN = "\0"  # The field that holds the position of the row in which a reply was nested.
+NOT_NESTED = -1  # Its value in a row that has room for replies, and is not one.
 CHUNK_ROWS = 10_000
 SAMPLED_COLUMNS = 1000
 SAMPLED_VALUES = 200

@@ -31,7 +31,9 @@ def header_row(rows: Sequence[Sequence[str]], names: Names) -> int | None:
         if names.has("text", cells):
             if width == 1 and "text" not in map(key, cells):
                 lone = position if not widest else lone
-            elif len(cells) == 1 or sum(map(names.knows, set(cells))) > 1 or width > widest:
+            elif sum(map(names.knows, set(cells))) > 1 or (
+                lone is None and (len(cells) == 1 or width > widest)
+            ):
                 return position
         widest = max(widest, width)
     return lone

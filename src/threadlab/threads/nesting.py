@@ -1,13 +1,15 @@
 """Finding the comments in nested objects and lists, and flattening each into dotted paths."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import reduce
 from itertools import chain, islice
 from typing import Any
 
 from threadlab.errors import ThreadlabError
-from threadlab.threads.fields import NESTED_IN, Row, Stream
+from threadlab.threads.fields import NESTED_IN, NOT_NESTED, Row, Stream
 from threadlab.threads.messages import fault, listing, option
 from threadlab.threads.names import ENCLOSING, Names, key
 
@@ -17,6 +19,7 @@ REPLIES = {
     for outer in ("replies", "children", "comments", "answers", "responses", "posts", "kids")
     for inner in ("", "children", "comments", "data", "nodes", "edges", "items")
 }
+REFERENCES = re.compile("refer|parent|replyto")
 DEEPEST = 12  # Steps in a dotted path.
 SURVEYED = 20  # Objects of a list that are searched for further lists.
 
@@ -53,6 +56,25 @@ def _follow(value: Any, path: list[str], holder: dict[str, Any]) -> Iterator[tup
         yield from _follow(_item(value, path[0]), path[1:], holder)
 
 
+def _is_indexed(path: str) -> bool:
+    return any(map(str.isdecimal, path.split(".")))
+
+
+def _fields(comment: dict[str, Any], indexed: list[str]) -> dict[str, Any]:
+    """Return a comment's fields by path, with the `indexed` paths that lead into its lists.
+
+    The first entry of a list of references is given too, since it may be the comment's parent.
+    """
+    flat = flatten(comment)
+    for path in [path for path, value in flat.items() if isinstance(value, list) and value]:
+        if isinstance(flat[path][0], dict) and REFERENCES.search(key(path)):
+            flat |= flatten(flat[path][0], f"{path}.0.")
+    for path in indexed:
+        if (value := reduce(_item, path.split("."), comment)) is not None:
+            flat[path] = value
+    return flat
+
+
 def _has(name: str, flat: dict[str, Any], names: Names) -> bool:
     return names.has(name, (p for p, value in flat.items() if not isinstance(value, dict | list)))
 
@@ -85,6 +107,8 @@ def _refuse_envelope(source: str, values: list[Any], names: Names) -> None:
     objects = [one for value in values for one in (value if isinstance(value, list) else [value])]
     flats = [flatten(one) for one in objects[:SURVEYED] if isinstance(one, dict)]
     lists = _lists(objects, names)
+    if _is_indexed(names.given.get("text", "")):
+        return
     if any(_has("text", flat, names) for flat in flats):
         # An API's answer may have a `message` of its own, but it has no author, id or time.
         signs = ("id", "speaker", "timestamp")
@@ -121,7 +145,7 @@ def _elements(
 def _rows(
     source: str, unit: str, values: Iterator[tuple[int, Any]], names: Names, records: str | None
 ) -> Iterator[Row]:
-    into_lists = [path for path in names.given.values() if any(map(str.isdecimal, path.split(".")))]
+    indexed = list(filter(_is_indexed, names.given.values()))
     position = passed_over = 0
     for count, (line, element, around) in enumerate(_elements(source, values, names, records), 1):
         number = count if unit == "element" else line
@@ -130,19 +154,15 @@ def _rows(
         waiting: list[tuple[dict[str, Any], int | None]] = [(element, None)]
         while waiting:
             comment, parent = waiting.pop()
-            flat = flatten(comment) | around
-            for path in into_lists:
-                value: Any = comment
-                for step in path.split("."):
-                    value = _item(value, step)
-                if value is not None:
-                    flat[path] = value
+            flat = _fields(comment, indexed) | around
             lists = [v for p, v in flat.items() if isinstance(v, list) and key(p) in REPLIES]
             replies = [reply for inner in lists for reply in inner if isinstance(reply, dict)]
             if _is_placeholder(flat, names, nested=comment is not element, listed=bool(records)):
                 passed_over += 1
             else:
-                yield number, flat if parent is None else flat | {NESTED_IN: parent}
+                if lists or parent is not None:
+                    flat[NESTED_IN] = NOT_NESTED if parent is None else parent
+                yield number, flat
                 parent, position = position, position + 1
             waiting += [(reply, parent) for reply in reversed(replies)]
     if passed_over:

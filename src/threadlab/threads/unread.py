@@ -15,23 +15,23 @@ LINK_WORD = re.compile(r"parent|repl(y|ies|ied|ying)(ing)?(to|of|id)|respon|answ
 THREAD_WORD = re.compile(r"thread|conv(?!ert)|discussion|dialog|debate")
 PLACE_WORD = re.compile(
     r"(topic|post|article|video|issue|story|question|submission|channel|chat|room|session|ticket"
-    r"|page|case|doc|document)(key|ref|no|number|name|title|slug|url|link)?$|.id$|^(title|subject)$"
+    r"|page|case|doc|document)(key|ref|no|number|name|title|slug|url|link)?$|.id$|^(title|subject|url)$"
 )
-NAME_ENDING = re.compile(r"(id|key|ref|no|number|name|title|slug|url|link)$")
+NAME_ENDING = re.compile(r"(id|key|ref|no|number|name|title|slug|url|uri|link)$")
 # Such a column describes a comment's author, or counts something.
 OTHER_WORD = re.compile(
     r"user|author|account|owner|speaker|sender|member|actor|bot|app|team|guild|type|categor|lang"
     r"|count|total|^num|^is[^s]|^has|score|likes|votes|depth|level|size|length|flair|review"
     r"|(val|pa)id$"
 )
-DISTINCTIVE = 5  # An id with this many characters is not met by chance in a column of counts.
 
 
 def _holds_links(name: str, sample: Sample, positions: dict[str, int]) -> bool:
     """Say whether a column's values are the ids of other rows. `positions` has each id's row."""
     values = {bare(v): row for v, row in sample.values.items() if v.casefold() not in NO_PARENT}
     links = {value: row for value, row in values.items() if positions.get(value, row) != row}
-    if any(len(value) >= DISTINCTIVE or not value.isdecimal() for value in links):
+    small = 10_000 + 100 * len(positions)  # A column of counts may meet such an id by chance.
+    if any(not value.isdecimal() or int(value) > small for value in links):
         return bool(LINK_WORD.search(name)) or 2 * len(links) >= len(values)
     if not links or OTHER_WORD.search(name):
         return False
