@@ -127,7 +127,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.command in APPLYING:
             from threadlab.applying.command import run
 
-            return run(**vars(options) | {"columns": dict(options.columns or [])})
+            options.columns = dict(options.columns or [])
+            return run(**vars(options))
         if options.command == "list":
             from threadlab.running.listing import print_list
 

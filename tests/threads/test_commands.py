@@ -165,6 +165,14 @@ def test_a_failed_write_leaves_the_earlier_file_whole(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["Earlier."]
 
 
+def test_an_output_that_is_standard_output_is_added_to(tmp_path, monkeypatch):
+    (log := tmp_path / "log").write_text("Earlier.")
+    with log.open("a") as appending:
+        monkeypatch.setattr(sys, "stdout", appending)
+        write_output([" Later."], log)
+    assert log.read_text() == "Earlier. Later."
+
+
 def test_an_output_keeps_its_link_and_its_permissions_and_may_be_a_pipe(tmp_path):
     (private := tmp_path / "private").touch(0o600)
     (link := tmp_path / "link").symlink_to(private)

@@ -375,6 +375,18 @@ EXPORTS = {
         "threads.posts",
         ["A/1< : Hi.", "B/1< : Hi."],
     ),
+    "Threads by name": (
+        "a.json",
+        {name: [{"text": "Hi."}] for name in "AB"},
+        "*",
+        ["A/1< : Hi.", "B/2< : Hi."],
+    ),
+    "Comments by id": (
+        "a.json",
+        {"comments": {"a": {"text": "Hi."}, "b": {"text": "No.", "parent": "a"}}},
+        "comments.*",
+        ["a/a< : Hi.", "a/b<a : No."],
+    ),
     "An answer with a message of its own": (
         "a.json",
         {"message": "ok", "data": [{"id": 1, "text": "Hi."}]},
@@ -389,7 +401,7 @@ def test_an_export_goes_in_as_it_is_or_with_the_option_that_is_named(
     read, name, content, records, expected
 ):
     if records:
-        with pytest.raises(ThreadlabError, match=f"--records {re.escape(records)} "):
+        with pytest.raises(ThreadlabError, match=f"--records {re.escape(shlex.quote(records))} "):
             read(content, name)
     assert outline(read(content, name, records=records)) == expected
 
@@ -410,6 +422,8 @@ def test_an_export_goes_in_as_it_is_or_with_the_option_that_is_named(
         ("Comment\nhello, message\ntext\n", ["1/1< : hello, message", "1/2<1 : text"]),
         ("Message\nid,body\n1,a\n", ["1/1< : a"]),
         ("id,likes,depth,text\n1,0,0,a\n2,1,1,b\n", ["1/1< : a", "1/2<1 : b"]),
+        ("id,title,selftext\np,A,a\nq,B,\n", ["p/p< : A\n\na", "q/q< : B"]),
+        ("id,link_id,parent_id,body\nq,,,a\nc,t3_p,t3_p,b\n", ["q/q< : a", "t3_p/c< : b"]),
         ("text,body\na,b\n", ["1/1< : a"]),
         ("published,date,text\nyes,2,b\nyes,1,a\n", ["1/2< : a", "1/1<2 : b"]),
     ],
@@ -440,6 +454,16 @@ def test_a_name_is_decided_by_the_other_columns_and_by_uniqueness(read, content,
             "id,responding_to,text\n2,1,b\n1,0,a\n",
             "reply_to=responding_to",
             ["1/1< : a", "1/2<1 : b"],
+        ),
+        (
+            "name,parent_id,body\nt1_a,t3_p,a\nt1_b,t1_a,b\n",
+            "id=name",
+            ["t3_p/t1_a< : a", "t3_p/t1_b<t1_a : b"],
+        ),
+        (
+            "id,comment_id,body\np,a,a\np,b,b\nq,c,c\n",
+            "conversation_id=id",
+            ["p/a< : a", "p/b<a : b", "q/c< : c"],
         ),
         ("key,parent_id,text\nx,,a\ny,x,b\n", "id=key", ["x/x< : a", "x/y<x : b"]),
         (
@@ -486,7 +510,7 @@ def test_dotted_paths_reach_into_objects_and_lists_and_outrank_the_usual_names(r
             "no column named user.nick. .* user.login, user.id",
         ),
         ({"columns": {"body": "text"}}, "body is not a column that can be named"),
-        ({"records": "data"}, "has no list at data. Its lists are: none"),
+        ({"records": "data"}, "has no list at data. It holds no lists"),
         ({"encoding": "base64"}, "'base64' is not a text encoding"),
     ],
 )

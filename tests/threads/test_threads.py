@@ -139,6 +139,9 @@ def test_timestamps_give_the_order_and_the_default_links(read, times):
         ("a.csv", "timestamp,text\nMon 1/2/24,x\nThu 2/1/24,y\n", "line 2: .* the day, the"),
         ("a.csv", "timestamp,text\n13/1/2024,x\n1/13/2024,y\n", "line 3: .* like the others"),
         ("a.csv", "timestamp,text\n2024-01-01,x\nnow,y\n", "line 3: the timestamp 'now'"),
+        ("a.csv", "timestamp,text\n05/01 2024 10:00,x\n", "line 2: .* is no date"),
+        ("a.csv", "timestamp,text\n050124 10:00,x\n", "line 2: .* is no date"),
+        ("a.csv", "timestamp,text\nFri.5/1/2024,x\nThu.1/2/2024,y\n", "line 2: .* the day, the"),
         ("a.csv", "time,text\n2 days ago,x\n", "line 2: .* --columns timestamp= "),
         ("a.csv", "id,parent_id,text\n1.23457E+18,,x\n", "line 2: id holds floats"),
         ("a.csv", "thread_id,id,parent,text\nA,1,,x\n,2,,y\n", "line 3: conversation_id is empty"),
@@ -207,6 +210,14 @@ def test_a_frame_whose_links_pandas_made_floats():
         ["1", "1", "", "", "a"],
         ["1", "2", "1", "", ""],
     ]
+
+
+def test_columns_from_python_or_yaml_need_not_be_strings():
+    frame = pd.DataFrame({0: ["a"], "author": "ash"})
+    table = read_threads(from_frame(frame, {"text": 0, "speaker": None}))
+    assert shown(table) == [["1", "1", "", "", "a"]]
+    with pytest.raises(ThreadlabError, match="columns must map"):
+        from_frame(frame, "text=0")
 
 
 def test_ids_that_floats_have_rounded_are_refused():

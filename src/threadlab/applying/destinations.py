@@ -5,8 +5,8 @@ import logging
 import os
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
+from typing import TextIO
 
 from threadlab.core.writing import write_whole
 from threadlab.errors import ThreadlabError
@@ -18,14 +18,18 @@ OUR_PAGE = b'<meta name="generator" content="threadlab analyze">'
 log = logging.getLogger("threadlab")
 
 
+def _is_open_as(path: Path, stream: TextIO) -> bool:
+    """Say whether `path` is the file behind a standard stream, which may have none."""
+    try:
+        return os.path.samestat(path.stat(), os.fstat(stream.fileno()))
+    except OSError:
+        return False
+
+
 def _is_input(output: Path, source: Path) -> bool:
     """Say whether `output` is `source` by any name, or a file of the corpus in that folder."""
     if source == STANDARD_INPUT:
-        with suppress(OSError):  # Standard input may be no file at all.
-            return output.is_file() and os.path.samestat(
-                output.stat(), os.fstat(sys.stdin.fileno())
-            )
-        return False
+        return output.is_file() and _is_open_as(output, sys.stdin)
     inputs = [source]
     if source.is_dir():
         target = Path(os.path.realpath(output))
@@ -58,7 +62,10 @@ def write_output(pieces: Iterable[str], output: Path, mark: bytes = b"") -> None
     """Write `mark` and then `pieces` as UTF-8. If that fails, an earlier file stays as it was."""
     content = b"".join([mark, *map(str.encode, pieces)])
     try:
-        if output.exists() and not output.is_file():
+        if _is_open_as(output, sys.stdout):
+            sys.stdout.buffer.write(content)  # The shell may be adding to a file.
+            sys.stdout.buffer.flush()
+        elif output.exists() and not output.is_file():
             output.write_bytes(content)  # A pipe or a device cannot be replaced.
         else:
             write_whole(Path(os.path.realpath(output)), content)

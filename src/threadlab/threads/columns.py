@@ -210,6 +210,8 @@ def choose_columns(fields: Fields, names: Names) -> pd.DataFrame:
     if (nested := fields.table[NESTED_IN].dropna().astype(int)).size:
         holders = pd.Series(table.index[nested.to_numpy()], nested.index, "Int64")
         table["nested_in"] = holders[nested != NOT_NESTED]
+    elif choice.taken["text"][0] in POST_TEXTS and "reply_to" not in table:
+        table["nested_in"] = pd.Series(dtype="Int64")  # All are opening posts, and none a reply.
     paths = {name: [*map(choice.path, choice.taken[name])] for name in found}
     read = {path for name in found for c in choice.taken[name] for path in choice.paths[c]}
     refuse_unread(fields, names, table, paths, read)

@@ -1,5 +1,6 @@
 """Parsing JSON Lines in a stream, or JSON documents that are written over many lines."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -34,16 +35,16 @@ def _not_json(source: str, number: int, error: Exception) -> ThreadlabError:
 
 def _document(source: str, start: int, lines: Iterable[str]) -> list[Any]:
     """Return the values in `lines`, of which the first is line `start` of the file."""
-    text = ""
+    text = io.StringIO()
     for line in lines:
-        text += line
-        if len(text) > limits.PIECE_CHARACTERS:
+        text.write(line)
+        if text.tell() > limits.PIECE_CHARACTERS:
             raise ThreadlabError(
                 f"{source} is over the limit of {limits.PIECE_CHARACTERS:,} characters in a JSON "
                 "document. Save it as JSON Lines, with one comment on each line."
             )
     try:
-        return _values(text)
+        return _values(text.getvalue())
     except (json.JSONDecodeError, RecursionError) as error:
         raise _not_json(source, start - 1 + getattr(error, "lineno", 1), error) from error
 

@@ -13,8 +13,9 @@ from threadlab.threads.messages import fault, listing, option
 from threadlab.threads.names import Names, steps
 
 ABSENT = ("", "na", "n/a", "nan", "nat", "null", "none", "\\n", "-")  # As exports write no value.
-NESTED_IN = "\0"  # The field that holds the position of the row in which a reply was nested.
+NESTED_IN = "\0nested"  # The field with the position of the row in which a reply was nested.
 NOT_NESTED = -1  # Its value in a row that has room for replies, and is not one.
+COMPOUND = (dict, list)
 CHUNK_ROWS = 10_000
 SAMPLED_COLUMNS = 1000
 SAMPLED_VALUES = 200
@@ -103,7 +104,7 @@ class _Survey:
             self._meet(path for path in row if path not in self.samples and path != NESTED_IN)
         for path in self._sampling.intersection(row):
             sample, value = self.samples[path], row[path]
-            if value is None or isinstance(value, dict | list):
+            if value is None or isinstance(value, COMPOUND):
                 continue
             if (text := str(value)[:SAMPLED_CHARACTERS].strip()) in sample.values:
                 sample.repeats = True
@@ -132,7 +133,7 @@ def collect(source: str, stream: Stream, names: Names) -> Fields:
         survey.add(position, row)
         texts = {}
         for path in survey.kept.intersection(row):
-            if isinstance(value := row[path], dict | list):
+            if isinstance(value := row[path], COMPOUND):
                 compound.setdefault(path, number)
             elif value is not None:
                 texts[path] = text = as_text(value)

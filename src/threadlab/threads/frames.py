@@ -9,7 +9,7 @@ from threadlab.errors import ThreadlabError
 from threadlab.threads import limits
 from threadlab.threads.fields import Row, check_header, too_large
 from threadlab.threads.names import Names
-from threadlab.threads.nesting import flatten
+from threadlab.threads.paths import flatten
 
 BATCH_ROWS = 500
 

@@ -46,6 +46,8 @@ def find_header(source: str, readings: Readings, names: Names) -> tuple[str, int
         for reading, rows in readings.items()
         if (position := header_row(rows, names)) is not None
     }
+    if not any(_width(cells) for rows in readings.values() for cells in rows):
+        raise ThreadlabError(f"{source} is empty, and so has no column named text.")
     if not found:
         raise _no_header(source, readings, names)
 
@@ -69,7 +71,7 @@ def _no_header(source: str, readings: Readings, names: Names) -> ThreadlabError:
         return sum(map(names.knows, set(rows[0]))), as_wide
 
     tables = [rows[start:] for rows in readings.values() for start in range(len(rows))]
-    titles, *body = max(tables, key=likeness, default=[[]])
+    titles, *body = max(tables, key=likeness)
     samples = {
         title.strip(): Sample({cells[n]: 0 for cells in body if len(cells) == len(titles)})
         for n, title in enumerate(titles)

@@ -15,5 +15,5 @@ def bare(name: str) -> str:
     """Return an id without Reddit's prefix, and without the `.0` that a column with gaps gets."""
     if name.startswith((COMMENT_PREFIX, POST_PREFIX)):
         return name[len(POST_PREFIX) :]
-    whole = WITH_DECIMALS.fullmatch(name)
+    whole = name.endswith("0") and WITH_DECIMALS.fullmatch(name)
     return whole[1] if whole else name

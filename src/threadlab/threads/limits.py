@@ -8,4 +8,4 @@ PIECE_CHARACTERS = 100_000_000  # In what is parsed at once: a line, a JSON docu
 # A model takes a conversation whole, and the page of `analyze` takes the whole input.
 THREAD_COMMENTS = 100_000
 THREAD_CHARACTERS = 25_000_000
-THREAD_SENTENCES = 150_000  # Only for summaries, which need a vector for each sentence.
+THREAD_SENTENCES = 100_000  # Only for summaries, which need a vector for each sentence.

@@ -97,7 +97,8 @@ def conversations_from_trees(records: Records, table: pd.DataFrame) -> "pd.Serie
     roots = pd.Series(root_of)[table.index]
     names = roots.map(table["reply_to"].where(has_link(table), table["id"]))
     named = given.where(given != "").groupby(roots).transform("first")
-    if "opens" in table and (given != "").any():
+    # Where other roots name their conversation, an empty cell is a fault, such as a merged cell.
+    if "opens" in table and ((given != "") & ~has_link(table)).any():
         joins = named.notna() | names.map(bare).isin(given.map(bare))
         records.refuse(~joins & ~roots.map(table["opens"]), "conversation_id is empty.")
     return given.where(given != "", named.fillna(names)).astype("str")

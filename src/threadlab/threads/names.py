@@ -82,6 +82,13 @@ TIMES = [
     *_each("comment post", "timestamp date time"),
     *_keys("date_created date time"),
 ]
+# A list that a comment holds under one of these names is a list of its replies.
+REPLIES = set(
+    _each(
+        "replies children comments answers responses posts kids",
+        "- children comments data nodes edges items",
+    )
+)
 USUAL = {
     "conversation_id": THREADS + POST_IDS + PLACES,
     "id": IDS + POST_IDS,
@@ -103,8 +110,12 @@ class Names:
         self, columns: Mapping[str, str] | None = None, labels: Collection[str] = ()
     ) -> None:
         usual = USUAL | {label: [key(label), key(f"meta.{label}")] for label in labels}
+        if not isinstance(columns or {}, Mapping):
+            raise ThreadlabError('columns must map our names to yours, as in {"text": "body"}.')
         self.given = {
-            next((name for name in usual if key(name) == key(ours)), ours): path
+            next((name for name in usual if key(name) == key(str(ours))), str(ours)): (
+                "" if path is None else str(path)
+            )
             for ours, path in (columns or {}).items()
         }
         if unknown := [name for name in self.given if name not in usual]:

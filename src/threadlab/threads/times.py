@@ -14,7 +14,14 @@ SHORTENED = r"\d(?:[.,]\d{1,5})?[eE]\+\d+"
 TIME_ALONE = r"(?i)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|[+-][\d:]+)?"
 # pandas reads GMT-0500 with the opposite sign, and stops at a zone's name in parentheses.
 ZONE_NAME = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|(?<=[+-]\d{4}) \([^()]*\)$| \((?:UTC|GMT)\)$")
-DAY_AND_MONTH = re.compile(r"(?<![\d:./])(\d\d?) ?([./ -]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])")
+DAY_AND_MONTH = re.compile(
+    r"(?<![\d:/])(?<!\d\.)(\d\d?) ?([./ -]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])"
+)
+# pandas guesses at the order of any date that does not start with its year or name its month.
+CLEAR_DATE = (
+    r"(?i)\d{4}(?:[-/.] ?| )\d\d?(?:[-/.] ?\d| \d\d? |$)|\d{8}"
+    r"|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+)
 EPOCH_SECONDS = (4e8, 4e9)  # From 1982 to 2096.
 LONGEST = 80
 
@@ -40,13 +47,14 @@ def _year_first(text: str, first: str) -> str:
     elif first == "month" and separator != ".":
         day, month = month, day
     century = "" if len(year) == 4 else "20" if int(year) < 69 else "19"
-    rest = f"{text[: found.start()]} {text[found.end() :].removeprefix('T')}".strip(" ,")
+    rest = f"{text[: found.start()]} {text[found.end() :].removeprefix('T')}".strip(" ,.")
     # pandas would swap an impossible month for the day without a word.
     return f"{century}{year}-{month:0>2}-{day:0>2} {rest}" if int(month) <= 12 else "?"
 
 
 def _dates(texts: "pd.Series[str]") -> "pd.Series[pd.Timestamp]":
-    dates = pd.to_datetime(texts, format="mixed", utc=True, errors="coerce")
+    clear = texts.where(texts.str.contains(CLEAR_DATE), "?")
+    dates = pd.to_datetime(clear, format="mixed", utc=True, errors="coerce")
     return dates.where(dates.dt.year > 1000)  # With no year, a date is read as of the year 1.
 
 
@@ -67,10 +75,7 @@ def read_times(
     numeric = plain.str.fullmatch(NUMBER)
     if numeric.all():
         return _numbers(records, plain).reindex(texts.index)
-    # pandas would read a number as a year, and the word `now` as a time.
-    dated = given.where(~numeric & given.str.contains(r"\d"), "?").replace(
-        ZONE_NAME, "", regex=True
-    )
+    dated = given.where(~numeric, "?").replace(ZONE_NAME, "", regex=True)
     firsts = ("day", "month", "year") if any(map(DAY_AND_MONTH.search, dated)) else ()
     readings = [_dates(dated.map(_year_first, first=first)) for first in firsts] or [_dates(dated)]
     whole = [dates for dates in readings if dates.notna().all()]

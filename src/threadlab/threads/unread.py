@@ -15,7 +15,7 @@ LINK_WORD = re.compile(r"parent|repl(y|ies|ied|ying)(ing)?(to|of|id)|respon|answ
 THREAD_WORD = re.compile(r"thread|conv(?!ert)|discussion|dialog|debate")
 PLACE_WORD = re.compile(
     r"(topic|post|article|video|issue|story|question|submission|channel|chat|room|session|ticket"
-    r"|page|case|doc|document)(key|ref|no|number|name|title|slug|url|link)?$|.id$|^(title|subject|url)$"
+    r"|page|case|doc|document)(key|ref|no|number|name|title|slug|url|link)?$|id$|^(title|subject|url)$"
 )
 NAME_ENDING = re.compile(r"(id|key|ref|no|number|name|title|slug|url|uri|link)$")
 # Such a column describes a comment's author, or counts something.
@@ -84,11 +84,13 @@ def refuse_unread(
         sample = fields.samples[paths["reply_to"][0]]
         links = {bare(value) for value in sample.values if value.casefold() not in NO_PARENT}
         if links and (links.isdisjoint(map(bare, ids)) or "id" not in table):
-            for path, other in unread.items():
+            # A column called `name` is taken for the speaker, but Reddit keeps an id there.
+            speakers = [] if "id" in table else paths.get("speaker", [])
+            for path, other in (unread | {path: fields.samples[path] for path in speakers}).items():
                 met = links.intersection(map(bare, other.values))
                 unique = not other.repeats and not OTHER_WORD.search(key(path))
-                rows = [row for value, row in other.values.items() if value != str(row + 1)]
-                if 2 * len(met) >= len(links) and unique and rows:
+                counts_rows = all(value == str(row + 1) for value, row in other.values.items())
+                if 2 * len(met) >= len(links) and unique and not counts_rows:
                     raise refusal("id", path, "the ids that the replies name")
             if "speaker" in table and "id" in table and links <= set(table["speaker"]):
                 raise ThreadlabError(
