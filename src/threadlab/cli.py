@@ -125,6 +125,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options, passed_on = _parser().parse_args(words[:cut]), words[cut + 1 :]
     try:
         if options.command in APPLYING:
+            # Arrow's default allocator reserves a gibibyte, which a cap on memory may count.
+            os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
             from threadlab.applying.command import run
 
             options.columns = dict(options.columns or [])

@@ -424,6 +424,7 @@ def test_an_export_goes_in_as_it_is_or_with_the_option_that_is_named(
         ("id,likes,depth,text\n1,0,0,a\n2,1,1,b\n", ["1/1< : a", "1/2<1 : b"]),
         ("id,title,selftext\np,A,a\nq,B,\n", ["p/p< : A\n\na", "q/q< : B"]),
         ("id,link_id,parent_id,body\nq,,,a\nc,t3_p,t3_p,b\n", ["q/q< : a", "t3_p/c< : b"]),
+        ("ts,text\n5,b\n5,c\n4,a\n", ["1/3< : a", "1/1<3 : b", "1/2<1 : c"]),
         ("text,body\na,b\n", ["1/1< : a"]),
         ("published,date,text\nyes,2,b\nyes,1,a\n", ["1/2< : a", "1/1<2 : b"]),
     ],

@@ -10,6 +10,7 @@ from threadlab.threads.ids import NO_PARENT, bare
 from threadlab.threads.messages import fault, listing, option
 from threadlab.threads.names import (
     COLUMNS,
+    IDS_IF_UNIQUE,
     PLACES,
     POST_IDS,
     POST_TEXTS,
@@ -99,41 +100,42 @@ class _Choice:
 
     def choose_ids(self) -> None:
         """Choose the links, then the ids that they name, then the conversations."""
-        parents = self.taken["reply_to"] = self.candidates("reply_to")[:1]
-        links = self.values(parents[0]).dropna() if parents else pd.Series([], dtype="str")
-        named = set(map(bare, links[~links.str.casefold().isin(NO_PARENT)].unique()[:LINKS_TRIED]))
+        self.taken["reply_to"] = self.candidates("reply_to")[:1]
         threads, ids = self.candidates("conversation_id"), self.candidates("id")
-        around = [column for column in threads if column not in POST_IDS]
-        wide = self.values(threads[0]) if threads else None
-
-        def fitness(column: str) -> tuple[bool, bool, int]:
-            values = self.values(column)
-            within = wide if column not in threads[:1] else None
-            pairs = pd.DataFrame({"id": values, "in": within})[values.fillna("") != ""]
-            # `reply_to_post_number` says which column it refers to.
-            referred = column != "id" and any(parent.endswith(column) for parent in parents)
-            linked = len(named.intersection(map(bare, pairs["id"]))) if named else 0
-            return not pairs.duplicated().any(), referred and linked > 0, linked
-
-        if ids and "id" not in self.names.given and (len(ids) > 1 or ids[0] in POST_IDS):
-            ranks = {column: fitness(column) for column in ids}
-            for post in set(ids).intersection(POST_IDS):
-                unique, _, linked = ranks[post]
-                in_thread = any(column not in PLACES for column in around)
-                # Top-level comments link to their post, so links to it make it no comment's id.
-                other_ids = len(ids) > 1 and not (linked and self._links_leave(post, links))
-                if not in_thread and (not unique or other_ids):
-                    ids.remove(post)
-                elif not in_thread and not linked and len(self.fields.table) > 1:
-                    self._refuse_comments_on_posts(post)
-            # A column named `id` that has repeats is refused later, unless another is better.
-            ids.sort(key=lambda column: ranks[column], reverse=True)
+        in_doubt = ids not in ([], ["id"]) and "id" not in self.names.given
+        if in_doubt:
+            ids = self._ranked_ids(ids, threads)
         threads = [column for column in threads if column not in ids[:1] or column not in POST_IDS]
-        self.taken["conversation_id"] = threads[:1]
-        self.taken["id"] = ids[:1]
-        if ids[:1] not in ([], ["id"]) and "id" not in self.names.given:
+        self.taken["conversation_id"], self.taken["id"] = threads[:1], ids[:1]
+        if in_doubt and ids[:1] not in ([], ["id"]):
             # An opening post has no `comment_id`, but has an id of another kind.
             self.taken["id"] = list(dict.fromkeys(ids + threads[:1]))
+
+    def _ranked_ids(self, ids: list[str], threads: list[str]) -> list[str]:
+        """Return those of `ids` that may name each comment: unique ones first, then linked ones."""
+        parents = self.taken["reply_to"]
+        links = self.values(parents[0]).dropna() if parents else pd.Series([], dtype="str")
+        named = set(map(bare, links[~links.str.casefold().isin(NO_PARENT)].unique()[:LINKS_TRIED]))
+        in_threads = any(column not in POST_IDS + PLACES for column in threads)
+        ranks = {}
+        for column in ids:
+            values = self.values(column)
+            within = self.values(threads[0]) if threads and column != threads[0] else None
+            pairs = pd.DataFrame({"id": values, "in": within})[values.fillna("") != ""]
+            unique = not pairs.duplicated().any()
+            linked = len(named.intersection(map(bare, pairs["id"]))) if named else 0
+            if column in IDS_IF_UNIQUE and not unique:
+                continue
+            if column in POST_IDS and not in_threads:
+                # Top-level comments link to the post that they are on, and that proves nothing.
+                if not unique or (ranks and not (linked and self._links_leave(column, links))):
+                    continue
+                if not linked and len(values) > 1:
+                    self._refuse_comments_on_posts(column)
+            # `reply_to_post_number` says which column it refers to.
+            referred = column != "id" and any(parent.endswith(column) for parent in parents)
+            ranks[column] = unique, referred and linked > 0, linked
+        return sorted(ranks, key=lambda column: ranks[column], reverse=True)
 
     def _links_leave(self, column: str, links: "pd.Series[str]") -> bool:
         """Say whether some row links to another row's value of `column`."""

@@ -46,10 +46,13 @@ TEXTS = [
     *_keys("post_text post_content post_body tweet"),
 ]
 POST_IDS = _keys("post_id")  # Either a comment, or the post that it is on.
+IDS_IF_UNIQUE = _keys(
+    "reply_id answer_id status_id cid objectID id_str post_number ts _id _id.$oid"
+)
 IDS = [
     "id",
-    *_each("comment utterance message msg reply answer tweet status", "id"),
-    *_keys("cid objectID id_str post_number ts _id _id.$oid"),
+    *_each("comment utterance message msg tweet", "id"),
+    *IDS_IF_UNIQUE,
 ]
 THREADS = [
     *_each("conversation", "id -"),
