@@ -12,9 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from threadlab.errors import ThreadlabError
-from threadlab.text.quotations import split_quotations
-from threadlab.threads import comments as threads
-from threadlab.threads import records
+from threadlab.threads import limits
 from threadlab.threads.comments import read_threads
 from threadlab.threads.records import from_file, from_frame
 
@@ -33,15 +31,6 @@ EXPECTED = [
     ["d", "007", "", "Ёлка", ""],
 ]
 AS_JSON = "".join(json.dumps(dict(zip(SHOWN, row, strict=True))) + "\n" for row in EXPECTED)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def reading(content, name="my.csv"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_threads(from_file(tmp_path / name, ["text"]))
-
-    return reading
 
 
 def shown(table):
@@ -91,8 +80,8 @@ def test_odd_links_lose_no_comment_and_are_reported(read, caplog):
 
 def test_a_column_that_may_have_been_meant_is_named(read, caplog):
     with caplog.at_level(logging.INFO, "threadlab"):
-        read("parent_id,text\n,x\n")
-    assert "Not read: 'parent_id'" in caplog.text
+        read("who,text\nAsh,x\n")
+    assert "Not read: who." in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -109,6 +98,16 @@ def test_a_column_that_may_have_been_meant_is_named(read, caplog):
         ["1/2/2024 10:00", "1/2/2024 8:00", "1/2/2024 9:00"],
         ["1 Feb 2024", "Jan 2, 2024", "3 January 2024 09:00"],
         ["5", "1", ""],
+        ["1700000120", "1700000000000", "1700000060000000"],
+        ["1700000120.5", "1.7000000001e+09", "1700000060"],
+        ["Thu 01/02/2024 10:00", "Fri 05/01/2024 10:00", "Sat 13/01/2024 10:00"],
+        ["10:00 01/02/2024", "10:00 05/01/2024", "10:00 13/01/2024"],
+        ["9:00 AM, 2/1/2024", "9:00 AM, 1/5/2024", "9:00 PM, 1/13/2024"],
+        ["01 02 2024 10:00", "05 01 2024 10:00", "13 01 2024 10:00"],
+        ["01/02/2024T10:00", "05/01/2024T10:00", "13/01/2024T10:00"],
+        ["9999-12-31", "1969-07-20", "2024-01-01T10:00:00.123456Z"],
+        [f"Wed Oct {day} 20:19:24 +0000 2018" for day in ("12", "02", "10")],
+        [f"Tue, {day} Jan 2024 10:00:00 -0500" for day in ("16", "02", "09")],
         ["2024-01-02", "2024-01-01", "NA"],
         ["1/13/01", "12/31/99", "1/1/00"],
         ["09:00, 6 May 2020 (UTC)", "12:30, 5 May 2020 (UTC)", "13:30, 5 May 2020 (UTC)"],
@@ -125,18 +124,29 @@ def test_timestamps_give_the_order_and_the_default_links(read, times):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "id,body\n1,x\n", "has no column named text"),
-        ("a.csv", 'id,body\n1,"a link, text, or photo"\n', "has no column named text"),
-        ("a.csv", "id,type,body\n1,text,x\n2,image,y\n", "has no column named text"),
+        ("a.csv", "id,words\n1,x\n", "has no column named text"),
+        ("a.csv", 'id,words\n1,"a link, text, or photo"\n', "has no column named text"),
+        ("a.csv", "id,type,words\n1,text,x\n2,image,y\n", "has no column named text"),
         ("a.csv", "id,text\n1,first\nsecond line\n", "line 3: one cell where the header has 2"),
         ("a.csv", "timestamp,text\n23:50,x\n00:10,y\n", "line 2: the timestamp has no date"),
-        ("a.jsonl", '{"body": "x"}\n', "has no column named text"),
+        ("a.jsonl", '{"words": "x"}\n', "has no column named text"),
         ("a.csv", "id,text\n", "holds no comments"),
         ("a.csv", 'id,text\n1,"x\ny"\n2,x\n1,y\n', "line 5: the id '1' occurs twice"),
         ("a.csv", "id,reply_to,text\n0,1,x\n1,2,x\n2,1,y\n", "line 3: reply_to makes a cycle"),
         ("a.csv", "id,text\n1,x\n,y\n", "line 3: id is empty"),
         ("a.csv", 'id,text\n1,"x\n2,y\n', "line 2: a quotation mark"),
         ("a.csv", "timestamp,text\n1/2/2024,x\n2/1/2024,y\n", "line 2: .* the day, the month"),
+        ("a.csv", "timestamp,text\nMon 1/2/24,x\nThu 2/1/24,y\n", "line 2: .* the day, the"),
+        ("a.csv", "timestamp,text\n13/1/2024,x\n1/13/2024,y\n", "line 3: .* like the others"),
+        ("a.csv", "timestamp,text\n2024-01-01,x\nnow,y\n", "line 3: the timestamp 'now'"),
+        ("a.csv", "timestamp,text\n05/01 2024 10:00,x\n", "line 2: .* is no date"),
+        ("a.csv", "timestamp,text\n050124 10:00,x\n", "line 2: .* is no date"),
+        ("a.csv", "timestamp,text\nFri.5/1/2024,x\nThu.1/2/2024,y\n", "line 2: .* the day, the"),
+        ("a.csv", "time,text\n2 days ago,x\n", "line 2: .* --columns timestamp= "),
+        ("a.csv", "id,parent_id,text\n1.23457E+18,,x\n", "line 2: id holds floats"),
+        ("a.csv", "thread_id,id,parent,text\nA,1,,x\n,2,,y\n", "line 3: conversation_id is empty"),
+        ("a.csv", "id,parent,text\n1,,x\n2,1,y\n1,,z\n", "line 3: .* conversation_id=COLUMN"),
+        ("a.csv", "Text,text\nx,y\n", "has the column Text twice"),
         ("a.csv", "timestamp,text\n23-12-30,x\n24-02-01,y\n", "line 2: .* or the year"),
         ("a.csv", "timestamp,text\nDec 31 23:00,x\nJan 1 01:00,y\n", "line 2: .* is no date"),
         ("a.csv", 'timestamp,text\n999,x\n"1,001",y\n', "line 3: .* may not be decimal"),
@@ -159,14 +169,14 @@ def test_bad_input_gets_one_line_that_names_the_place(read, name, content, messa
 
 def test_the_other_limits(read, monkeypatch, tmp_path):
     assert len(read(f"text\n{'y' * 200_000}\n")["text"].iloc[0]) == 200_000
-    monkeypatch.setattr(threads, "THREAD_COMMENTS", 2)
+    monkeypatch.setattr(limits, "THREAD_COMMENTS", 2)
     with pytest.raises(ThreadlabError, match="line 4: its conversation is over the limit"):
         read("text\na\nb\nc\n")
-    monkeypatch.setattr(records, "FILE_BYTES", 5)
-    with pytest.raises(ThreadlabError, match="over the limit of 1 GiB"):
-        read("text\na\n")
+    monkeypatch.setattr(limits, "CHARACTERS", 5)
+    with pytest.raises(ThreadlabError, match="over the limit of 5 characters"):
+        read("text\nabc\ndef\n")
     with pytest.raises(ThreadlabError, match=r"Cannot read .*absent\.csv: No such file"):
-        from_file(tmp_path / "absent.csv", ["text"])
+        from_file(tmp_path / "absent.csv")
 
 
 def test_half_an_emoji_and_a_line_separator_stay_in_their_comment(read):
@@ -175,47 +185,55 @@ def test_half_an_emoji_and_a_line_separator_stay_in_their_comment(read):
 
 
 def test_convokit_as_a_folder_a_zip_and_in_the_older_layout(tmp_path):
-    folder = Path(__file__).parent / "convokit/town-talk"
-    table = read_threads(from_file(folder, ["text"]))
+    folder = Path(__file__).parents[1] / "corpora/convokit/town-talk"
+    table = read_threads(from_file(folder))
     assert len(table) == len((folder / "utterances.jsonl").read_text().splitlines())
     assert table["parent"].notna().any()
     archive = shutil.make_archive(tmp_path / "talk", "zip", folder.parent, folder.name)
-    assert shown(read_threads(from_file(Path(archive), ["text"]))) == shown(table)
+    assert shown(read_threads(from_file(Path(archive)))) == shown(table)
     older = (folder / "utterances.jsonl").read_text().replace('"conversation_id"', '"root"')
     with zipfile.ZipFile(tmp_path / "older.zip", "w") as members:
         members.writestr("utterances.jsonl", older.replace('"speaker"', '"user"'))
-    assert shown(read_threads(from_file(tmp_path / "older.zip", ["text"]))) == shown(table)
+    assert shown(read_threads(from_file(tmp_path / "older.zip"))) == shown(table)
 
 
 def test_convokit_labels_come_from_meta(tmp_path):
     line = {"id": "a", "text": "x", "meta": {"Label": "agree", "text": "other", "parsed": [1]}}
     (tmp_path / "utterances.jsonl").write_text(json.dumps(line))
-    table = read_threads(from_file(tmp_path, ["text", "label"]), ["label"])
+    table = read_threads(from_file(tmp_path, labels=["label"]))
     assert table[["text", "label"]].to_numpy().tolist() == [["x", "agree"]]
 
 
 def test_a_frame_whose_links_pandas_made_floats():
     frame = pd.DataFrame({"ID": [1, 2], "reply_to": [None, 1], "text": ["a", None]})
-    assert shown(read_threads(from_frame(frame, ["text"]))) == [
+    assert shown(read_threads(from_frame(frame))) == [
         ["1", "1", "", "", "a"],
         ["1", "2", "1", "", ""],
     ]
 
 
+def test_columns_from_python_or_yaml_need_not_be_strings():
+    frame = pd.DataFrame({0: ["a"], "author": "ash"})
+    table = read_threads(from_frame(frame, {"text": 0, "speaker": None}))
+    assert shown(table) == [["1", "1", "", "", "a"]]
+    with pytest.raises(ThreadlabError, match="columns must map"):
+        from_frame(frame, "text=0")
+
+
 def test_ids_that_floats_have_rounded_are_refused():
     frame = pd.DataFrame({"reply_to": [None, 1234567890123456789], "text": "a"})
     with pytest.raises(ThreadlabError, match="reply_to holds floats"):
-        from_frame(frame, ["text"])
+        read_threads(from_frame(frame))
 
 
 @given(st.data(), st.integers(1, 25))
 def test_any_order_of_any_tree_keeps_every_comment_with_parents_first(data, size):
     links = [data.draw(st.integers(-2, number)) for number in range(size)]
     frame = pd.DataFrame({"id": range(size), "reply_to": links, "text": "x"})
-    table = read_threads(from_frame(frame.iloc[data.draw(st.permutations(range(size)))], ["text"]))
-    place = {int(own): n for n, own in enumerate(table["id"])}
+    table = read_threads(from_frame(frame.iloc[data.draw(st.permutations(range(size)))]))
+    place = {int(name): n for n, name in enumerate(table["id"])}
     assert sorted(place) == list(range(size))
-    assert all(place[link] < place[own] for own, link in enumerate(links) if 0 <= link < own)
+    assert all(place[link] < place[reply] for reply, link in enumerate(links) if 0 <= link < reply)
 
 
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r")), min_size=1))
@@ -225,20 +243,4 @@ def test_any_text_survives_csv_and_json_lines(tmp_path_factory, texts):
     frame.to_csv(folder / "a.csv", index=False)
     frame.to_json(folder / "a.jsonl", orient="records", lines=True, force_ascii=False)
     for file in folder.iterdir():
-        assert list(read_threads(from_file(file, ["text"]))["text"]) == [t.strip() for t in texts]
-
-
-@pytest.mark.parametrize(
-    ("text", "own", "quoted"),
-    [
-        ("> It works.\nIt does not.", "It does not.", "It works."),
-        ("&gt;It works.\n\nNo.", "No.", "It works."),
-        ("[QUOTE=Ash][quote]a[/quote]b[/QUOTE] No.", "No.", "a \nb"),
-        ("<blockquote>a</blockquote>No.", "No.", "a"),
-        (">_< 3 > 2 [quote]", ">_< 3 > 2 [quote]", ""),
-        (">50% agree.\n>!It fails.!<", ">50% agree.\n>!It fails.!<", ""),
-        (" [Deleted] ", "", ""),
-    ],
-)
-def test_quotations(text, own, quoted):
-    assert split_quotations(text) == (own, quoted)
+        assert list(read_threads(from_file(file))["text"]) == [t.strip() for t in texts]
