@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from threadlab.errors import ThreadlabError
+from threadlab.text.quotations import authored_text, on_one_line
 from threadlab.threads.convokit import utterance_file
 from threadlab.threads.records import from_file
 
@@ -31,7 +32,7 @@ def read_utterances(source: Path, meta: Collection[str] = ()) -> pd.DataFrame:
     # A conversation in which any time is missing keeps the order of the file.
     times = times.where(times.notna().groupby(conversations).transform("all"), 0)
     keys = pd.DataFrame({"conversation": pd.factorize(conversations)[0], "time": times})
-    table["text"] = [" ".join(text.split()) for text in table["text"]]
+    table["text"] = [on_one_line(authored_text(text)) for text in table["text"]]
     table["speaker"] = table["speaker"].where(table["speaker"] != "")
     return table.loc[keys.sort_values(["conversation", "time"], kind="stable").index]
 

@@ -14,6 +14,7 @@ from threadlab.corpora.labelled import TRUTH, as_utterances, decode, read_conver
 from threadlab.corpora.outcomes import OUTCOMES
 from threadlab.corpora.schemas import Tables
 from threadlab.errors import ThreadlabError
+from threadlab.text.quotations import authored_text, on_one_line
 from threadlab.threads.records import from_file
 
 SCHEMAS = {"outcomes": OUTCOMES}
@@ -62,4 +63,5 @@ def read(
         raise ThreadlabError(
             f"{found.source} needs both conversations that derail and ones that do not."
         )
+    civil = civil.assign(text=civil["text"].map(authored_text).map(on_one_line))
     return {"utterances": as_utterances(civil), "outcomes": outcomes[list(OUTCOMES.columns)]}
