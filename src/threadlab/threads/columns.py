@@ -117,7 +117,7 @@ class _Choice:
         links = self.values(parents[0]).dropna() if parents else pd.Series([], dtype="str")
         named = set(map(bare, links[~links.str.casefold().isin(NO_PARENT)].unique()[:LINKS_TRIED]))
         in_threads = any(column not in POST_IDS + PLACES for column in threads)
-        ranks = {}
+        ranks: dict[str, tuple[bool, bool, int]] = {}
         for column in ids:
             values = self.values(column)
             within = self.values(threads[0]) if threads and column != threads[0] else None
