@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from threadlab.agreement.items import by_sides
 
+from threadlab.agreement.items import by_sides
 from threadlab.corpora import mysql_dump
 from threadlab.corpora.catalogue import CORPORA
 from threadlab.corpora.readers.argument_dialogues import pyramid_weights

@@ -125,6 +125,11 @@ def test_text_stays_text_in_a_spreadsheet():
     ]
 
 
+def test_a_carriage_return_starts_no_row_in_a_spreadsheet():
+    written = as_csv(Table("t", "c", ["Quote"], [["fine\r=1+1"]]))
+    assert list(csv.reader(io.StringIO(written, newline=""))) == [["Quote"], ["fine\r=1+1"]]
+
+
 @given(st.text("\\{}$&#^_~%\n[*a"))
 def test_text_stays_text_in_latex(text):
     row = as_latex(Table("t", "c", ["h"], [[text]])).split("\\midrule\n")[1].split(" \\\\\n")[0]

@@ -9,6 +9,7 @@ import pandas as pd
 from threadlab.reporting.comparisons import difference, named
 from threadlab.reporting.exhibits import Absent, Entry, Number, Table
 from threadlab.reporting.results import Results
+from threadlab.reporting.standard_tables import uses_int8
 from threadlab.reporting.wording import listing
 
 
@@ -133,6 +134,7 @@ def facts(results: Results, asked: Sequence[str]) -> dict[str, str]:
         "beyond_reached": listing(reached),
         "beyond_folds": str(beyond["stacking"]["inner_folds"]),
         "beyond_encoder": beyond["encoder"]["name"],
+        "beyond_precision": " in int8" * uses_int8(results.record, beyond["encoder"]),
         "beyond_tokens": str(beyond["encoder"]["max_tokens"]),
         **{f"answer_{name}": answer(results, name) for name in asked},
     }

@@ -88,8 +88,8 @@ def export(
         PURPOSES[study],
         f"It is the candidate `{PORTABLE}` of the {study} paper: linear heads over "
         f"{', '.join(head.stack.inputs)}. Its vectors come from a frozen `{encoder.name}`, which "
-        f"reads the first {encoder.max_tokens} tokens of a text. Made by `{record['command']}` at "
-        f"revision {record['revision']}.",
+        f"reads the first {encoder.max_tokens} tokens of a text and computes in "
+        f"{encoder.precision}. Made by `{record['command']}` at revision {record['revision']}.",
         "## Training data and licences",
         "\n".join(_sources(head, lenders)),
         "The file holds no text: words are hashed. That grants no right to the corpora, and where "

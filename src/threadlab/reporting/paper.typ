@@ -54,7 +54,7 @@
   layer, trained on their out-of-fold scores, combines them.
 
   `words` are hashed words and word
-  pairs, and `vectors` come from a frozen #raw(fact("beyond_encoder")), which reads the first
+  pairs, and `vectors` come from a frozen #raw(fact("beyond_encoder"))#fact("beyond_precision"), which reads the first
   #fact("beyond_tokens") tokens. #inputs The package ships the candidate `portable`.
 
   `improved` reaches #fact("beyond_reached"). @improved tests it against the replicated models, and

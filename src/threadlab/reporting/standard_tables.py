@@ -75,6 +75,15 @@ def hardware(record: Mapping[str, Any]) -> str:
     )
 
 
+def uses_int8(record: Mapping[str, Any], encoder: Mapping[str, Any]) -> bool:
+    """Return whether a run computed an encoder's frozen vectors in int8.
+
+    That is what `auto` chooses without a GPU, in any run that had ONNX Runtime.
+    """
+    automatic = "onnxruntime" in record["packages"] and not record["hardware"]["gpu"]
+    return bool(encoder["precision"] == "int8" or (encoder["precision"] == "auto" and automatic))
+
+
 def provenance(results: Results) -> Table:
     """Tabulate the command, code, hardware, packages and data behind the predictions."""
     record = results.record

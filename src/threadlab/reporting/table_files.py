@@ -3,13 +3,11 @@
 Text is escaped, so that none of it is read as markup or as a formula.
 """
 
-import csv
-import io
 import re
 from itertools import pairwise
 from typing import Any
 
-from threadlab.core.formulas import defused
+from threadlab.core.formulas import csv_cell
 from threadlab.reporting.exhibits import NOT_RUN, Absent, Entry, Number, Table
 
 LATEX = {
@@ -50,9 +48,9 @@ def numeric_columns(table: Table) -> list[bool]:
     ]
 
 
-def _field(entry: Entry, part: str) -> str | float:
+def _field(entry: Entry, part: str) -> str:
     if part == "value" and not isinstance(entry, Number):
-        return defused(lines(entry)[0])
+        return csv_cell(lines(entry)[0])
     value = getattr(entry, part, None)
     return "" if value is None else f"{value:z.4f}".rstrip("0").rstrip(".")
 
@@ -65,13 +63,9 @@ def as_csv(table: Table) -> str:
         for part in ("value", "low", "high", "published")
         if part == "value" or any(_field(row[number], part) for row in table.rows)
     ]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(defused(name) for _, _, name in columns)
-    writer.writerows(
-        [_field(row[number], part) for number, part, _ in columns] for row in table.rows
-    )
-    return text.getvalue()
+    header = [csv_cell(name) for _, _, name in columns]
+    rows = ([_field(row[number], part) for number, part, _ in columns] for row in table.rows)
+    return "".join(",".join(cells) + "\n" for cells in [header, *rows])
 
 
 def _latex(text: str) -> str:

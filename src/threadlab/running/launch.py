@@ -114,7 +114,7 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> None:
         snakemake_command(config | {"checked": True}, not _elsewhere(arguments)) as command,
         # Snakemake holds the folder too, in case it outlives this process.
         in_use() as lock,
-        fork_server() if forks and runs else nullcontext({}) as variables,
+        fork_server() if forks and runs else nullcontext(dict[str, str]()) as variables,
         subprocess.Popen(
             [*command, *quiet, *_spelled_out(arguments)],
             stderr=subprocess.PIPE,

@@ -71,10 +71,11 @@ def statistics(results: Results) -> Table:
     return Table("statistics", caption, header, rows)
 
 
-def _encoder(settings: dict[str, Any]) -> str:
+def _encoder(results: Results, settings: dict[str, Any]) -> str:
     encoder, trained = settings["encoder"], settings["trainable_layers"]
     part = f"The lowest {encoder['layers']} layers of " if encoder["layers"] else ""
-    state = f"with {trained} layers trained" if trained else "frozen"
+    frozen = "frozen" + " and in int8" * standard_tables.uses_int8(results.record, encoder)
+    state = f"with {trained} layers trained" if trained else frozen
     return f"{part}{encoder['name']}, {state}, over {encoder['max_tokens']} tokens"
 
 
@@ -92,7 +93,7 @@ def deviations(results: Results) -> Table:
         ),
         (
             "RoBERTa-base, fine-tuned",
-            _encoder(parameters["hierarchical"]),
+            _encoder(results, parameters["hierarchical"]),
             "The run's compute budget",
         ),
         (
@@ -114,7 +115,7 @@ def deviations(results: Results) -> Table:
         ),
         (
             "A fine-tuned encoder over the joined context",
-            _encoder(parameters["concatenation"]),
+            _encoder(results, parameters["concatenation"]),
             "Every prefix is a text of its own, which is costly",
         ),
         (
