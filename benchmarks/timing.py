@@ -21,10 +21,7 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
 
 
 def say_machine() -> None:
-    machine = hardware()
-    print(
-        f"{machine['processor']}, {machine['cores']} cores, bf16: {machine['bf16']}, GPU: {machine['gpu']}"
-    )
+    print("{processor}, {cores} cores, bf16: {bf16}, GPU: {gpu}".format(**hardware()))
 
 
 def say(name: str, ours: float, theirs: float, agreement: str) -> None:
