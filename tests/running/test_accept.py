@@ -29,7 +29,8 @@ def ran(new_checkout, root, raw):
                 digest, size = hashlib.sha256(file.read_bytes()).hexdigest(), file.stat().st_size
                 rows.writerow([name, file.relative_to(corpus), "", "", "", size, digest])
     parameters = yaml.safe_load((folder / "params.yaml").read_text())
-    parameters["scales"]["cpu"] = parameters["scales"]["sample"]
+    # The published number of bootstrap draws stays, so that other studies keep their intervals.
+    parameters["scales"]["cpu"] = parameters["scales"]["sample"] | {"evaluation": {}}
     (folder / "params.yaml").write_text(yaml.safe_dump(parameters, sort_keys=False))
     checkout.threadlab("reproduce", "--", "agreement")
     return checkout

@@ -108,17 +108,19 @@ def test_the_paper_scale_trains_encoders_on_the_official_corpora_one_job_per_gpu
 def test_on_slurm_every_job_asks_for_memory_and_time_and_torch_jobs_for_a_gpu(checkout, gpus):
     options = ["-n", "--profile", "slurm", *["--config", "gpus=0"] * (not gpus)]
     printed = checkout.threadlab("reproduce", "paper", "--", *options)
-    asked = dict(
-        re.findall(r"(?s)rule (\w+):\n(?:(?!\n\n).)*?benchmark: .*?resources: ([^\n]*)", printed)
+    jobs = re.findall(
+        r"(?m)^(?:local)?rule (\w+):\n(?: .*\n)*?    benchmark: .*\n(?: .*\n)*?    resources: (.*)",
+        printed,
     )
+    asked = {rule for rule, _ in jobs}
     assert len(asked) > 30
-    assert all("mem_mb=" in own and "runtime=" in own for own in asked.values())
+    assert all("mem_mb=" in resources and "runtime=" in resources for _, resources in jobs)
     neural = (
         "fit_vectors networks linking encode pretrain_structure pretrain_craft craft forecaster"
     )
     neural += " recurrent text_vectors entailment"
-    assert asked.keys() >= {*neural.split(), "svm"}
-    on_gpus = set(re.findall(r"(?s)rule (\w+):\n(?:(?!\n\n).)*?gpu=1", printed))
+    assert asked >= {*neural.split(), "svm"}
+    on_gpus = {rule for rule, resources in jobs if "gpu=1" in resources}
     assert on_gpus == set(neural.split() * gpus)
 
 

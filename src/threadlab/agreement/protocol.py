@@ -72,7 +72,7 @@ class Agreement(StudyProtocol):
     def decide(self, fold: Fold, scorer: Scorer, rows: Rows) -> Decisions | None:
         if (scores := scorer.score(rows)) is None:
             return None
-        labels, highest = scores.idxmax(axis=1).to_numpy(), scores.max(axis=1).to_numpy()
+        labels, highest = scores.idxmax(axis=1).to_numpy(), scores.max(axis=1).to_numpy(float)
         decided = self.items.iloc[rows][["group", "item", "label"]].assign(
             prediction=scorer.predict(rows) if scorer.predict else labels,
             score=highest if scorer.predict else highest.round(2),

@@ -110,7 +110,9 @@ class Derailment(StudyProtocol):
         return super().final_fold() if self.cross_validates else next(self.folds())
 
     def decide(self, fold: Fold, scorer: Scorer, rows: Rows) -> Decisions:
-        tested, scores = self.items.iloc[rows], scorer.score(rows)
+        tested = self.items.iloc[rows]
+        # A model may score with counts. Multiplying makes those floats, and leaves floats alone.
+        scores = [each * 1.0 for each in scorer.score(rows)]
         highest, derails = peaks(scores), tested["derails"].to_numpy()
         threshold, validation = scorer.threshold, scorer.validation
         if threshold is None:
