@@ -5,7 +5,8 @@ import ast
 import pytest
 
 from threadlab.core.places import PACKAGE
-from threadlab.core.source import _imports, _parsed, direct_dependencies, syntax_digest
+from threadlab.core.source import _imports, _parsed, direct_dependencies
+from threadlab.core.syntax import syntax_digest
 from threadlab.errors import ThreadlabError
 
 # A package may import those on later lines only.

@@ -7,7 +7,6 @@ import ast
 import os
 import re
 import sys
-import textwrap
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -16,37 +15,16 @@ import yaml
 
 from threadlab.core.digests import content_digest, lines_digest
 from threadlab.core.places import PACKAGE
+from threadlab.core.syntax import running_code, tree_digest
 from threadlab.errors import ThreadlabError
 
 FILE_NAME = re.compile(r"[\w.][\w./-]{0,200}\.\w+")
 
 
-def _is_inert(node: ast.AST) -> bool:
-    """Whether a statement is a docstring, or a block that only the type checker reads."""
-    match node:
-        case ast.Expr(ast.Constant(str())) | ast.If(ast.Name("TYPE_CHECKING"), _, []):
-            return True
-    return False
-
-
-def _running_code(source: str) -> list[ast.AST]:
-    """The nodes of a syntax tree, the root first, without the statements that do nothing."""
-    for node in ast.walk(tree := ast.parse(source)):
-        for block in ("body", "orelse", "finalbody"):
-            if isinstance(statements := getattr(node, block, None), list):
-                statements[:] = [kept for kept in statements if not _is_inert(kept)]
-    return list(ast.walk(tree))
-
-
-def syntax_digest(source: str) -> str:
-    """A digest of Python source that ignores its comments, docstrings and layout."""
-    return lines_digest([ast.dump(_running_code(textwrap.dedent(source))[0])])
-
-
 @cache
 def _parsed(file: Path) -> list[ast.AST]:
     try:
-        return _running_code(file.read_text(encoding="utf-8"))
+        return running_code(file.read_text(encoding="utf-8"))
     except SyntaxError as error:
         raise ThreadlabError(f"{file}, line {error.lineno}: {error.msg}.") from None
 
@@ -54,7 +32,7 @@ def _parsed(file: Path) -> list[ast.AST]:
 @cache
 def _file_digest(file: Path) -> str:
     if file.suffix == ".py":
-        return lines_digest([ast.dump(_parsed(file)[0])])
+        return tree_digest(_parsed(file)[0])
     if file.suffix == ".yaml":
         return lines_digest([repr(yaml.safe_load(file.read_bytes()))])
     return content_digest(file)

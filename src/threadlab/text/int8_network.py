@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from threadlab.core.digests import content_digest, lines_digest
-from threadlab.core.source import syntax_digest
+from threadlab.core.syntax import syntax_digest
 from threadlab.errors import ThreadlabError
 from threadlab.text.checkpoint import files_digest
 from threadlab.text.runtime import open_session

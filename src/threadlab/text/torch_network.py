@@ -10,7 +10,7 @@ import torch
 import transformers
 
 from threadlab.core.digests import lines_digest
-from threadlab.core.source import syntax_digest
+from threadlab.core.syntax import syntax_digest
 from threadlab.text.checkpoint import files_digest
 from threadlab.text.device import BATCH_TOKENS, pick_device
 from threadlab.text.pretrained import HiddenStates, load
