@@ -17,6 +17,7 @@ from threadlab.learning.predictions import CONDITION
 from threadlab.registry.evaluation_settings import EvaluationSettings
 from threadlab.registry.parameters import flattened, load_settings
 from threadlab.reporting.table_files import frame_as_csv
+from threadlab.running.rules.plan import Plan
 from threadlab.running.run import Run
 from threadlab.running.sides import ACCEPTED, Side, accepted, find_side, of_run
 
@@ -51,9 +52,10 @@ def reference_for(run: Run) -> Side:
     return Side(ACCEPTED) if run.scale == "sample" else accepted()
 
 
-def print_scores(run: Run, models: Sequence[tuple[str, str]]) -> None:
+def print_scores(plan: Plan, models: Sequence[tuple[str, str]]) -> None:
     """Print the scores of some `(study, name)` models, with their differences from the accepted."""
-    graded = graded_against(of_run(run), reference_for(run), run.settings.evaluation, models)
+    run = plan.run
+    graded = graded_against(of_run(plan), reference_for(run), run.settings.evaluation, models)
     if graded.empty:
         return
     print(printable_lines(as_text(graded.drop(columns="study"), ACCEPTED)))

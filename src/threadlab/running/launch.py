@@ -22,6 +22,7 @@ from threadlab.running.fork_server import fork_server
 from threadlab.running.gpus import gpus
 from threadlab.running.locks import in_use
 from threadlab.running.rules import make_plan
+from threadlab.running.rules.plan import Plan
 from threadlab.running.run import Run
 from threadlab.running.targets import Targets
 
@@ -86,8 +87,8 @@ def snakemake_command(config: dict[str, Any], here: bool = True) -> Iterator[lis
         ]
 
 
-def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Run:
-    """Run Snakemake and return the run, or stop with the jobs' own messages if it fails."""
+def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Plan:
+    """Run Snakemake and return the run's plan, or stop with the jobs' own messages if it fails."""
     config = config | {"launched": True, "recompute": forces_all(arguments)}
     run, runs, here = Run(config), not is_dry(arguments), not runs_elsewhere(arguments)
     run.check()
@@ -96,7 +97,8 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Run:
     if runs and not run.rebuilds:
         prepare_encoders(run.settings)
         run = Run(config)  # An encoder's revision may have been looked up just now.
-    targets, options = Targets(make_plan(run)).spelled_out(list(_with_profiles(arguments)))
+    plan = make_plan(run)
+    targets, options = Targets(plan).spelled_out(list(_with_profiles(arguments)))
     failures = Path(run.folder, "failures")
     if runs:
         shutil.rmtree(failures, ignore_errors=True)
@@ -133,4 +135,4 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Run:
         raise ThreadlabError("\n".join(messages) or "Snakemake stopped; see above.")
     if runs:
         run.remember()
-    return run
+    return plan

@@ -12,8 +12,7 @@ from threadlab.running.config import Invocation, asked_for, remembered
 from threadlab.running.gpus import gpu_fault, gpus
 from threadlab.running.launch import is_dry, run_workflow, runs_elsewhere
 from threadlab.running.locks import in_use
-from threadlab.running.rules import make_plan
-from threadlab.running.run import Run
+from threadlab.running.rules.plan import Plan
 from threadlab.running.states import file_states
 from threadlab.running.targets import Targets
 
@@ -57,14 +56,13 @@ def _say_what_is_remembered(invocation: Invocation, given: list[str]) -> None:
         print(printable(f"These settings replace those of: {before.command}"), file=sys.stderr)
 
 
-def _say_what_was_made(run: Run, arguments: Sequence[str]) -> None:
-    plan = make_plan(run)
+def _say_what_was_made(plan: Plan, arguments: Sequence[str]) -> None:
     if models := Targets(plan).models_in(arguments):
         from threadlab.running.comparing import print_scores
 
-        print_scores(run, models)
+        print_scores(plan, models)
         return
-    report = run.folder / "report"
+    report = plan.run.folder / "report"
     pages = {page.stem: page for page in report.glob("*.html")}
     pages |= {folder.name: folder for folder in report.glob("own/*/")}
     states = file_states(plan, map(str, pages.values()))
@@ -112,9 +110,9 @@ def reproduce(
 
             run_sweep(replace(invocation, sweep=sweeps[0]) if sweeps else invocation, arguments)
         else:
-            run = run_workflow(
+            plan = run_workflow(
                 config | {"scale": invocation.scale, "set": invocation.assignments}, arguments
             )
             if runs:
-                _say_what_was_made(run, arguments)
+                _say_what_was_made(plan, arguments)
     return 0

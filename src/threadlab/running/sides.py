@@ -18,6 +18,7 @@ from threadlab.learning.predictions import schema
 from threadlab.registry import files
 from threadlab.running.config import remembered, run_names
 from threadlab.running.rules import make_plan
+from threadlab.running.rules.plan import Plan
 from threadlab.running.run import Run
 from threadlab.running.states import AS_IT_WAS, Cause, file_states
 
@@ -66,9 +67,9 @@ def accepted() -> Side:
     )
 
 
-def of_run(run: Run) -> Side:
+def of_run(plan: Plan) -> Side:
     """Return all that a run has predicted under the parameters with which it was last started."""
-    plan = make_plan(run)
+    run = plan.run
     side = Side(run.name, parameters={"scale": run.scale} | run.settings.model_dump(mode="json"))
     parts = {
         plan.locate(files.predictions(part.dataset, part.name)): part.dataset
@@ -127,7 +128,7 @@ def find_side(name: str) -> Side:
             ]
             raise ThreadlabError(f"{name} is a sweep. Name one of its runs: {', '.join(members)}.")
         if invocation:
-            return of_run(Run.as_started(invocation))
+            return of_run(make_plan(Run.as_started(invocation)))
         path = RESULTS / path.name
     for folder in (path / "report", path):
         if (side := _of_report(name, folder)).predictions:

@@ -21,6 +21,7 @@ from threadlab.running.comparing import graded_against, reference_for
 from threadlab.running.config import Invocation, remembered
 from threadlab.running.launch import is_dry, run_workflow
 from threadlab.running.rules import make_plan
+from threadlab.running.rules.plan import Plan
 from threadlab.running.run import Run
 from threadlab.running.sides import of_run
 from threadlab.running.targets import Targets
@@ -58,19 +59,19 @@ def _refuse_to_replace(name: str, members: list[str]) -> None:
             )
 
 
-def _table(key: str, runs: dict[str, Run], arguments: Sequence[str]) -> tuple[pd.DataFrame, str]:
+def _table(key: str, plans: dict[str, Plan], arguments: Sequence[str]) -> tuple[pd.DataFrame, str]:
     """Return the scores of the models that the sweep is about, and the name of their reference."""
-    first, sides = next(iter(runs.values())), {value: of_run(run) for value, run in runs.items()}
-    reference = reference_for(first)
+    first = next(iter(plans.values()))
+    sides = {value: of_run(plan) for value, plan in plans.items()}
+    reference = reference_for(first.run)
     if not reference.predictions:
         reference = next(iter(sides.values()))
-    named = Targets(make_plan(first)).models_in(arguments)
-    tables = [
-        graded_against(sides[value], reference, run.settings.evaluation, named or None).assign(
-            **{key: value}
-        )
-        for value, run in runs.items()
-    ]
+    named = Targets(first).models_in(arguments)
+    tables = []
+    for value, plan in plans.items():
+        settings = plan.run.settings.evaluation
+        graded = graded_against(sides[value], reference, settings, named or None)
+        tables.append(graded.assign(**{key: value}))
     table = pd.concat(tables, ignore_index=True)
     if table.empty:
         raise ThreadlabError("The sweep has run, but its target makes no predictions to compare.")
@@ -103,7 +104,7 @@ def run_sweep(invocation: Invocation, arguments: Sequence[str]) -> None:
         invocation.remember()
         table_file.unlink(missing_ok=True)
         figure_file.unlink(missing_ok=True)
-    runs = {}
+    plans = {}
     for value, name, assignments in zip(values, names, changes, strict=True):
         print(printable(f"The sweep at {key}={value}:"), file=sys.stderr, flush=True)
         config = {
@@ -112,10 +113,10 @@ def run_sweep(invocation: Invocation, arguments: Sequence[str]) -> None:
             "set": assignments,
             "member_of": invocation.name,
         }
-        runs[value] = run_workflow(config, arguments)
+        plans[value] = run_workflow(config, arguments)
     if is_dry(arguments):
         return
-    table, reference = _table(key, runs, arguments)
+    table, reference = _table(key, plans, arguments)
     write_whole(table_file, frame_as_csv(table).encode())
     write_whole(figure_file, as_svg(sweep_chart(table, key, values)).encode())
     shown = table.drop(columns="study").rename(columns={key: key.rpartition(".")[2] + " ="})
