@@ -11,7 +11,7 @@ from pathlib import Path
 from threadlab.core.digests import content_digest, lines_digest, signature
 from threadlab.core.places import KNOWN_RUNS
 from threadlab.core.writing import write_whole
-from threadlab.running.receipts import read_receipt, receipt_file
+from threadlab.running.receipts import Receipt, read_receipt, receipt_file
 
 
 class Integrity:
@@ -19,7 +19,14 @@ class Integrity:
 
     def __init__(self, run: Path) -> None:
         self.run, self._notes = run, KNOWN_RUNS / ".checked" / run.name
+        self._receipts: dict[str, Receipt | None] = {}
         self._altered: dict[str, list[str]] = {}
+
+    def receipt(self, job: str) -> Receipt | None:
+        """Return the receipt of a `job`, or None, as it was when it was first asked for."""
+        if job not in self._receipts:
+            self._receipts[job] = read_receipt(receipt_file(self.run, job))
+        return self._receipts[job]
 
     def altered(self, job: str, outputs: Iterable[str]) -> list[str]:
         """Return those `outputs` of a `job` that were edited or deleted, or have no receipt.
@@ -27,7 +34,7 @@ class Integrity:
         The first answer stands, since a job's outputs come and go while it runs.
         """
         if job not in self._altered:
-            receipt = read_receipt(receipt_file(self.run, job))
+            receipt = self.receipt(job)
             # Any run may make the shared files anew, and their digests are in later jobs' keys.
             own = [path for path in outputs if Path(path).is_relative_to(self.run)]
             digests = self._digests(job, own)

@@ -53,13 +53,18 @@ class Run:
         return self.stored_predictions is not None
 
     @property
+    def parameters(self) -> dict[str, Any]:
+        """Its scale and all its settings, in the form in which `run.json` records them."""
+        return {"scale": self.scale} | self.settings.model_dump(mode="json")
+
+    @property
     def is_varied(self) -> bool:
-        """Whether any of its parameters differs from the accepted run's, in whichever study."""
-        ours, varied = {"scale": self.scale} | self.settings.model_dump(mode="json"), False
-        for file in REPORTS.glob("predictions/*/run.json"):
-            theirs = flattened(json.loads(file.read_bytes())["parameters"])
-            varied |= not theirs.items() <= flattened(ours).items()
-        return varied and not self.rebuilds
+        """Whether it changes a parameter that the accepted run records, in whichever study."""
+        ours = flattened(self.parameters).items()
+        records = (json.loads(file.read_bytes()) for file in REPORTS.glob("predictions/*/run.json"))
+        return not self.rebuilds and not all(
+            flattened(record["parameters"]).items() <= ours for record in records
+        )
 
     def remember(self) -> None:
         """Record in the run's folder how it was started."""

@@ -70,7 +70,7 @@ def accepted() -> Side:
 def of_run(plan: Plan) -> Side:
     """Return all that a run has predicted under the parameters with which it was last started."""
     run = plan.run
-    side = Side(run.name, parameters={"scale": run.scale} | run.settings.model_dump(mode="json"))
+    side = Side(run.name, parameters=run.parameters)
     parts = {
         plan.locate(files.predictions(part.dataset, part.name)): part.dataset
         for part in run.registry.parts

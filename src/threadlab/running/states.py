@@ -5,7 +5,7 @@ from enum import Enum
 from pathlib import Path
 
 from threadlab.running.integrity import Integrity
-from threadlab.running.receipts import read_receipt, receipt_file, request_digests
+from threadlab.running.receipts import request_digests
 from threadlab.running.requests import request
 from threadlab.running.rules.plan import Plan
 from threadlab.running.steps import Step, steps_behind
@@ -36,10 +36,9 @@ AS_IT_WAS = (None, Cause.SUPPLIED, Cause.CODE, Cause.PACKAGES)
 
 def own_cause(plan: Plan, step: Step, integrity: Integrity) -> Cause | None:
     """Return why a job must run whatever becomes of its inputs, or None if it need not."""
-    folder = plan.run.folder
-    if not (receipt := read_receipt(receipt_file(folder, step.name))):
+    if not (receipt := integrity.receipt(step.name)):
         return Cause.MISSING
-    asked = request_digests(request(plan, step.job), folder)
+    asked = request_digests(request(plan, step.job), plan.run.folder)
     changed = [cause for part, cause in PARTS.items() if asked[part] != receipt.asked[part]]
     if Cause.PARAMETERS not in changed and integrity.altered(step.name, step.outputs.values()):
         # Snakemake deletes a job's outputs before it runs, so they are also missing if it was
@@ -56,7 +55,7 @@ def file_states(plan: Plan, paths: Iterable[str]) -> dict[str, Cause | None]:
         if not all(Path(path).is_relative_to(folder) for path in step.outputs.values()):
             continue
         cause = own_cause(plan, step, integrity)
-        if receipt := read_receipt(receipt_file(folder, step.name)):
+        if receipt := integrity.receipt(step.name):
             made |= receipt.made
             before = [states.get(path) for path in receipt.inputs]
             remade = any(made.get(path, read) != read for path, read in receipt.inputs.items())
