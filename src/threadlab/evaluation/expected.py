@@ -65,8 +65,14 @@ def changed_verdicts(
     return lines
 
 
-def _counts(kinds: "pd.Series[str]") -> str:
+def tally(kinds: "pd.Series[str]") -> str:
+    """Word how many there are of each kind, as in "3 identical, 1 different"."""
     return ", ".join(f"{n} {kind}" for kind, n in kinds.value_counts().items())
+
+
+def _same_parameters(side_tables: Path, others: Path) -> bool:
+    ours, theirs = (json.loads((f / "run.json").read_bytes()) for f in (side_tables, others))
+    return bool(ours["parameters"] == theirs["parameters"])
 
 
 def compare(
@@ -92,8 +98,11 @@ def compare(
     summary that says whether there is a fault. There is one if the parameters are the accepted
     run's, and a model is different or missing, or a score is outside its tolerance although its
     model is not merely equivalent. A new model, or a verdict that has turned on noise, is a fault
-    only in a rebuild, which is `exact`. `varied` says that some study's parameters are not the
-    accepted run's; the studies borrow each other's models, so any of them may then differ.
+    only in a rebuild, which is `exact`.
+
+    `varied` says that the run changes one of the accepted run's parameters. The studies borrow each
+    other's models, so any of them may then differ. A parameter that is only added, such as a user's
+    model, excuses just the study whose record has it.
     """
     # A rebuild reads the accepted predictions themselves, so it has no model to grade.
     sides = (
@@ -103,10 +112,10 @@ def compare(
     graded.round(4).to_csv(grades, index=False)
     table = differences(read_table(scores), read_table(expected_scores), exact)
     table.to_csv(comparison, index=False)
-    lines = [f"{study}, models against reports/: {_counts(graded['grade'])}."] * (not exact)
+    lines = [f"{study}, models against reports/: {tally(graded['grade'])}."] * (not exact)
     if len(unlike := graded[graded["grade"].isin(["different", "missing"])]):
         lines.append(as_text(unlike.sort_values("likeness").head(ROWS_PRINTED), "accepted"))
-    lines.append(f"{study}, scores against reports/: {_counts(table['status'])}.")
+    lines.append(f"{study}, scores against reports/: {tally(table['status'])}.")
     # An equivalent model's threshold may jump, which moves its recall far more than its accuracy.
     equivalent = graded.loc[graded["grade"] == "equivalent", CONDITION]
     excused = table.set_index(CONDITION).index.isin(list(equivalent.itertuples(False, None)))
@@ -117,10 +126,7 @@ def compare(
         worst = off.sort_values("difference", key=abs, ascending=False).head(ROWS_PRINTED)
         lines.append(worst.to_string(index=False, na_rep="-"))
     changed = changed_verdicts(verdicts, expected_verdicts, exact)
-    current, accepted = (
-        json.loads((f / "run.json").read_bytes()) for f in (side_tables, expected_side_tables)
-    )
-    if varied := varied or current["parameters"] != accepted["parameters"]:
+    if varied := varied or not _same_parameters(side_tables, expected_side_tables):
         lines.append("The parameters are not the accepted run's, so differences are no fault.")
     wrong = (len(off) or changed) if exact else (len(unlike) or (off["status"] != "new").any())
     summary = {"fault": bool(wrong) and not varied, "lines": lines + changed}

@@ -11,7 +11,7 @@ from threadlab.core.terminal import printable_lines
 from threadlab.core.writing import write_whole
 from threadlab.corpora.entries import STUDIES
 from threadlab.errors import ThreadlabError
-from threadlab.evaluation.expected import changed_verdicts
+from threadlab.evaluation.expected import changed_verdicts, tally
 from threadlab.evaluation.grades import as_text, grade_models
 from threadlab.learning.predictions import CONDITION
 from threadlab.registry.evaluation_settings import EvaluationSettings
@@ -84,8 +84,7 @@ def changed_parameters(side: Side, other: Side) -> Iterator[str]:
 
 def _models(graded: pd.DataFrame, side: Side, other: Side) -> Iterator[str]:
     for study, rows in graded.groupby("study", sort=False):
-        counts = ", ".join(f"{n} {grade}" for grade, n in rows["grade"].value_counts().items())
-        yield f"\n{study}, each model and corpus that both have: {counts}."
+        yield f"\n{study}, each model and corpus that both have: {tally(rows['grade'])}."
         changed = rows[rows["grade"] != "identical"].drop(columns="study")
         later = changed.assign(other=changed["experiment"] != "main")
         changed = changed.loc[later.sort_values(["other", "grade"], kind="stable").index]
