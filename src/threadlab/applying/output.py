@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from threadlab.core.columns import aligned
 from threadlab.core.formulas import csv_cell
 from threadlab.core.terminal import printable
 
@@ -50,14 +51,13 @@ def as_table(rows: pd.DataFrame) -> Iterator[str]:
     """Yield the header and each row in aligned columns. `text` comes last, and is wrapped."""
     names = [name for name in rows.columns if name != "text"]
     body = [list(map(_shown, row)) for row in rows[names].fillna("").itertuples(False)]
-    widths = [max(map(_width, column)) for column in zip(names, *body, strict=True)]
-    indent = sum(widths) + 2 * len(widths)
+    starts = aligned([names, *body], _width)
+    indent = _width(starts[0])
     room = max(NARROWEST_TEXT, shutil.get_terminal_size().columns - indent)
     texts = ["text", *rows["text"]] if "text" in rows else [""] * (len(rows) + 1)
-    for cells, text in zip([names, *body], texts, strict=True):
-        padded = (c + " " * (width + 2 - _width(c)) for c, width in zip(cells, widths, strict=True))
+    for start, text in zip(starts, texts, strict=True):
         wrapped = ("\n" + " " * indent).join(textwrap.wrap(printable(text), room))
-        yield ("".join(padded) + wrapped).rstrip() + "\n"
+        yield (start + wrapped).rstrip() + "\n"
 
 
 FORMATS = {"table": as_table, "csv": as_csv, "jsonl": as_jsonl}

@@ -61,7 +61,7 @@ def _scores(decisions: pd.DataFrame, study: str, settings: EvaluationSettings) -
         else score_auroc(decisions, labels[0], settings)
     )
     rows = [
-        (cell.metric, estimate.value, *bounds(cell, estimate, settings.level))
+        (cell.metric, estimate.value, *bounds(cell.metric, estimate, settings.level))
         for cell, estimate in estimates.items()
         if not cell.metric.startswith("auroc_")
     ]

@@ -58,7 +58,7 @@ def _table(estimates: Estimates, name: str, level: float) -> pd.DataFrame:
     for cell, estimate in sorted(estimates.items(), key=lambda p: (p[1] is not new, -p[1].value)):
         outcome = compare(new, "above", estimate)
         paired = [new.value - estimate.value, min(outcome.p_for, outcome.p_against)]
-        scored = [cell.model, cell.metric, estimate.value, *bounds(cell, estimate, level)]
+        scored = [cell.model, cell.metric, estimate.value, *bounds(cell.metric, estimate, level)]
         rows.append(scored + ([nan, nan] if estimate is new else paired))
     return pd.DataFrame(rows, columns=COLUMNS)
 

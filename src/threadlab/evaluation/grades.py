@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from threadlab.core.columns import aligned
 from threadlab.evaluation.bootstrap import score_labels
 from threadlab.evaluation.comparisons import compare
 from threadlab.evaluation.estimate import Estimate
 from threadlab.evaluation.scoring import scoring_of
+from threadlab.evaluation.study import bounds
 from threadlab.learning.labels import LABELS
 from threadlab.learning.predictions import CONDITION, probability_columns
 from threadlab.registry.evaluation_settings import EvaluationSettings
@@ -111,8 +113,8 @@ def _graded(
         yield from {"other": estimate(others).value, "grade": "missing"}.items()
         return
     ours = estimate(rows)
-    low, high = ours.interval(settings.level)
-    yield from {"value": ours.value, "low": max(low, 0), "high": min(high, 1)}.items()
+    low, high = bounds(metric, ours, settings.level)
+    yield from {"value": ours.value, "low": low, "high": high}.items()
     if others is None:
         yield "grade", "new"
         return
@@ -169,5 +171,4 @@ def as_text(graded: pd.DataFrame, other: str) -> str:
     if (graded["experiment"] == "main").all():
         shown = shown.drop(columns="experiment")
     lines = [list(map(str, shown.columns)), *shown.astype(str).to_numpy().tolist()]
-    widths = [max(map(len, column)) + 2 for column in zip(*lines, strict=True)]
-    return "\n".join("".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return "\n".join(map(str.rstrip, aligned(lines)))

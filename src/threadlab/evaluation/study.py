@@ -28,10 +28,10 @@ VERDICT_COLUMNS = (
 OTHER_SCALES = re.compile(r"kappa.*|recovery|comments_.*|slope.*|weight(_.*)?|relative_drop.*")
 
 
-def bounds(cell: Cell, estimate: Estimate, level: float) -> tuple[float, float]:
-    """Return a score's interval, which stays between 0 and 1 where its metric does."""
+def bounds(metric: str, estimate: Estimate, level: float) -> tuple[float, float]:
+    """Return a score's interval, which stays between 0 and 1 where its `metric` does."""
     low, high = estimate.interval(level)
-    return (low, high) if OTHER_SCALES.fullmatch(cell.metric) else (max(low, 0), min(high, 1))
+    return (low, high) if OTHER_SCALES.fullmatch(metric) else (max(low, 0), min(high, 1))
 
 
 def read_table(path: Path) -> pd.DataFrame:
@@ -46,7 +46,7 @@ def score_table(estimates: Estimates, settings: EvaluationSettings) -> pd.DataFr
             (
                 *cell,
                 estimate.value,
-                *bounds(cell, estimate, settings.level),
+                *bounds(cell.metric, estimate, settings.level),
                 estimate.n,
                 estimate.seeds,
                 estimate.by_seed.std(ddof=1) if len(estimate.by_seed) > 1 else np.nan,

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import yaml
 
+from threadlab.core.columns import aligned
 from threadlab.core.places import RESULTS
 from threadlab.core.terminal import printable_lines
 from threadlab.corpora.entries import STUDIES, Corpus
@@ -105,26 +106,28 @@ def as_markdown(rows: list[list[str]]) -> str:
     return "\n".join([header, "|" + "---|" * len(rows[0]), *body])
 
 
+def _line_width() -> int:
+    return max(shutil.get_terminal_size().columns, NARROWEST)
+
+
+def _wrapped(start: str, row: list[str]) -> list[str]:
+    """Return the lines of the last cell of a `row`, which follows the aligned cells in `start`."""
+    first, indent = f"  {start}", " " * (len(start) + 2)
+    return textwrap.TextWrapper(_line_width(), first, indent, break_on_hyphens=False).wrap(row[-1])
+
+
 def as_columns(rows: list[list[str]]) -> str:
     """Return `rows` in columns, under a heading from their first cell. The last column wraps."""
-    header, *body = rows
-    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)][1:-1]
-    room = max(shutil.get_terminal_size().columns, NARROWEST)
-    blocks = []
-    for heading in dict.fromkeys(row[0] for row in body):
-        lines: list[str] = [heading]
-        for _, *cells, last in [header, *(row for row in body if row[0] == heading)]:
-            start = "  " + "".join(map(str.ljust, cells, widths))
-            indent = " " * len(start)
-            lines += textwrap.TextWrapper(room, start, indent, break_on_hyphens=False).wrap(last)
-        blocks.append("\n".join(lines))
-    return "\n\n".join(blocks)
+    header, *body = zip(aligned([row[1:-1] for row in rows]), rows, strict=True)
+    blocks: dict[str, list[str]] = {}
+    for start, row in body:
+        blocks.setdefault(row[0], [row[0], *_wrapped(*header)]).extend(_wrapped(start, row))
+    return "\n\n".join(map("\n".join, blocks.values()))
 
 
 def as_entries(rows: list[list[str]]) -> str:
     """Return rows of parameters, each as `KEY: DEFAULT` above its meaning."""
-    width = max(shutil.get_terminal_size().columns, NARROWEST)
-    meaning = textwrap.TextWrapper(width, "    ", "    ")
+    meaning = textwrap.TextWrapper(_line_width(), "    ", "    ")
     return "\n".join(f"{key}: {value}\n{meaning.fill(text)}" for _, key, value, text in rows[1:])
 
 
