@@ -27,7 +27,6 @@ from threadlab.registry.corpora import USERS_READERS
 from threadlab.registry.evaluation_settings import EvaluationSettings
 from threadlab.registry.parameters import DEFAULTS, load_settings
 from threadlab.registry.studies import Registry
-from threadlab.text.pieces import cut
 
 NAME = "yours"
 PROTOCOLS = {"derailment": "derailment.beyond.shipped:Alarming"}  # Where not the study's own.
@@ -38,9 +37,9 @@ log = logging.getLogger("threadlab")
 def _needs(table: pd.DataFrame, head: Head, models: Models, folder: Path) -> dict[str, Any]:
     """Write what the recipe reads besides the items, and return the files by its parameters."""
     column = {"summarization": "text", "derailment": "texts", "agreement": "response"}[head.study]
-    texts: dict[str, Any] = {"vectors": list(map(cut, table[column].explode()))}
+    texts: dict[str, Any] = {"vectors": models.cut(head, table[column].explode())}
     if head.study == "agreement":
-        texts["quotes"] = [cut(quote, QUOTE_PIECES) for quote in table["quote"]]
+        texts["quotes"] = models.cut(head, table["quote"], QUOTE_PIECES)
     needs: dict[str, Any] = {name: folder / name for name in texts}
     for name, pieces in texts.items():
         needs[name].mkdir()
@@ -75,7 +74,9 @@ def train(
 
     Returns the contents of the model's file, and its cross-validated scores with their intervals.
     """
-    head, registry = models.head(study), Registry(load_settings(file=DEFAULTS))
+    # A new model reads in pieces, even if its recipe is from a file in an older format.
+    head = models.head(study)._replace(in_pieces=True)
+    registry = Registry(load_settings(file=DEFAULTS))
     settings, dataset = registry.settings, Dataset(NAME, corpus=NAME, study=study)
     beyond = settings.beyond.model_copy(update={"encoder": head.encoder})
     with tempfile.TemporaryDirectory() as temporary:
