@@ -7,7 +7,7 @@ import pandas as pd
 
 from threadlab.evaluation.claim_files import Test
 from threadlab.evaluation.verdicts import SMALLEST_GAIN, VERDICTS
-from threadlab.reporting.exhibits import Number, Table
+from threadlab.reporting.exhibits import Number
 
 MEANINGS = {
     "reproduced": "Every comparison that the claim makes holds.",
@@ -82,16 +82,3 @@ def fidelity(verdicts: pd.DataFrame) -> str:
         f"Every verdict{others} rests on a substitute corpus, label or encoder, and so is a "
         "finding about our setting and not about the authors'."
     )
-
-
-def error_rates(table: Table) -> dict[str, str]:
-    """Word the rates of a table of errors, in its first row and its last.
-
-    Its columns are a name, the positives, those missed, the negatives, and those called positive.
-    """
-    rates = {}
-    for end, row in (("first", table.rows[0]), ("last", table.rows[-1])):
-        counts = [cell.value for cell in row if isinstance(cell, Number)]
-        for kind, (total, wrong) in (("missed", counts[:2]), ("false", counts[2:])):
-            rates[f"{kind}_{end}"] = f"{wrong / total:.0%}" if total else "none"
-    return rates

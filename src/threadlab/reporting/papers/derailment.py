@@ -12,6 +12,7 @@ from threadlab.derailment.early_warning import FARTHEST
 from threadlab.evaluation.scoring.derailment import lists
 from threadlab.registry.files import UNLABELLED
 from threadlab.reporting import beyond, charts, names, standard_tables, verdict_exhibits
+from threadlab.reporting.error_counts import errors_by_band
 from threadlab.reporting.exhibits import (
     Absent,
     Chart,
@@ -466,13 +467,8 @@ def mistakes(results: Results) -> Table:
     pooled = lists(results.parameters)["cga"] or tests_of(results)
     rows = results.rows(experiment=["main"], test=pooled, model=["hierarchical_full"])
     rows = rows.merge(results.table("items"), on=["test", "item"])
-    seeds = rows.groupby("test")["seed"].transform("nunique")
-    body: list[list[Entry]] = []
-    for name, (low, high) in LENGTHS.items():
-        band = rows["comments"].between(low, high)
-        wrong, derails = rows["label"] != rows["prediction"], rows["label"] == "derails"
-        tallies = derails, derails & wrong, ~derails, ~derails & wrong
-        body.append([name, *(count(((band & tally) / seeds).sum()) for tally in tallies)])
+    bands = {name: rows["comments"].between(*ends) for name, ends in LENGTHS.items()}
+    body = errors_by_band(rows, "derails", bands)
     caption = (
         "The errors of the full model on the corpora that decide the claims, as a mean over its "
         "seeds, by the number of comments in the conversation."

@@ -5,9 +5,10 @@ import math
 from threadlab.corpora.catalogue import DATASETS
 from threadlab.evaluation.scoring.derailment import lists
 from threadlab.reporting import beyond, names
+from threadlab.reporting.error_counts import error_rates
 from threadlab.reporting.papers.derailment import QUESTIONS, encoder_words, mistakes, tests_of
 from threadlab.reporting.results import Results
-from threadlab.reporting.wording import error_rates, listing
+from threadlab.reporting.wording import listing
 
 WEAK = 0.7  # An accuracy below this, on balanced classes, is called a weak forecast.
 

@@ -1,16 +1,16 @@
 """Tables and figures of the summarization paper."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from threadlab.corpora.catalogue import DATASETS
 from threadlab.evaluation.scoring.summarization import SHORT
 from threadlab.reporting import beyond, charts, names, standard_tables, verdict_exhibits
+from threadlab.reporting.error_counts import errors_by_band
 from threadlab.reporting.exhibits import (
     Chart,
     Entry,
@@ -30,7 +30,12 @@ PUBLISHED = {"argument_dialogues": 0.71, "gun_control": 0.74, "abortion": 0.67}
 LABELLING = "The dialogues are model-labelled; BC3's labels are human."
 METRICS = ["weighted_f1", "f1_important", "balanced_accuracy"]
 TOPICS = ["argument_dialogues", "gun_control", "abortion"]
-LENGTHS = [0, SHORT, 12, 20, np.inf]  # The bands of the analysis of errors, in words.
+LENGTHS = {  # The bands of the analysis of errors, in words.
+    f"1 to {SHORT}": (0, SHORT),
+    f"{SHORT + 1} to 12": (SHORT + 1, 12),
+    "13 to 20": (13, 20),
+    "21 or more": (21, math.inf),
+}
 TITLES = {"extracts/gold": "The labelled extract"}
 # The makers of the experiments that have no entries.
 MAKERS: dict[str, list[Maker]] = {
@@ -372,13 +377,8 @@ def mistakes(results: Results) -> Table:
     rows = results.rows(experiment=["main"], test=TOPICS, model=["selected", "longest"])
     lengths = rows[rows["model"] == "longest"][["test", "item"]].assign(words=rows["score"])
     rows = rows.query("model == 'selected' and seed == 0").merge(lengths)
-    body: list[list[Entry]] = []
-    for low, high in pairwise(LENGTHS):
-        band = rows[(rows["words"].clip(lower=1) > low) & (rows["words"] <= high)]
-        wrong, important = band["label"] != band["prediction"], band["label"] == "important"
-        tallies = important, important & wrong, ~important, ~important & wrong
-        name = f"{low + 1} or more" if high == np.inf else f"{low + 1} to {high}"
-        body.append([name, *(count(tally.sum()) for tally in tallies)])
+    bands = {name: rows["words"].between(*ends) for name, ends in LENGTHS.items()}
+    body = errors_by_band(rows, "important", bands)
     caption = (
         "The errors of the model chosen in the folds, on the three topics and with its first seed, "
         f"by the number of words in the sentence. {LABELLING}"

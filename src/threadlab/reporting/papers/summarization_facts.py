@@ -3,12 +3,10 @@
 import numpy as np
 
 from threadlab.reporting import beyond
-from threadlab.reporting.exhibits import (
-    NOT_RUN,
-)
+from threadlab.reporting.error_counts import error_rates
+from threadlab.reporting.exhibits import NOT_RUN
 from threadlab.reporting.papers.summarization import PUBLISHED, QUESTIONS, mistakes
 from threadlab.reporting.results import Results
-from threadlab.reporting.wording import error_rates
 
 
 def _length_share(results: Results) -> float:
