@@ -7,19 +7,15 @@ from typing import Any
 import pandas as pd
 
 from threadlab.reporting import names
-from threadlab.reporting.comparisons import difference, named
-from threadlab.reporting.exhibits import Absent, Entry, Named, Number, Table, with_best
+from threadlab.reporting.comparisons import difference, evidence_of
+from threadlab.reporting.exhibits import Absent, Entry, Named, Number, Table, gap, with_best
 from threadlab.reporting.results import Results
 from threadlab.reporting.standard_tables import encoder_name, parameter_rows, uses_int8
 from threadlab.reporting.wording import listing
 
 
-def _search(results: Results) -> dict[str, Any]:
-    return dict(results.record["parameters"]["beyond"][results.study])
-
-
 def _best_replicated(results: Results) -> list[dict[Any, Any]]:
-    rows = named(results, "versus/improved")
+    rows = evidence_of(results, "versus/improved")
     rows = rows[
         rows["other"].map(lambda name: results.roles.get(name, "replicated") == "replicated")
     ]
@@ -59,6 +55,7 @@ def candidates(results: Results, note: str = "") -> Table:
     winners = validation.groupby(["test", "fold"]).idxmax()
     chosen = pd.Series([(test, model) for test, _, model in winners]).value_counts().to_dict()
     corpora = _best_replicated(results)
+    search = results.record["parameters"]["beyond"][results.study]
 
     def cell(name: str, best: Mapping[Any, Any]) -> Entry:
         score = results.score("beyond", (best["train"], best["test"]), name, best["metric"])
@@ -73,7 +70,7 @@ def candidates(results: Results, note: str = "") -> Table:
         ["Candidate", "Inputs", *(names.corpus(best["test"]) for best in corpora)],
         [
             [name, ", ".join(inputs), *(cell(name, best) for best in corpora)]
-            for name, inputs in _search(results)["candidates"].items()
+            for name, inputs in search["candidates"].items()
         ],
         [0, 1.6, *[1] * len(corpora)],
     )
@@ -94,14 +91,14 @@ def questions(results: Results, caption: str, asked: Mapping[str, str]) -> Table
     """
     rows: list[list[Entry]] = []
     for name, label in asked.items():
-        found = named(results, name).to_dict("records")
+        found = evidence_of(results, name).to_dict("records")
         absent: list[list[Entry]] = [[label, "every corpus", *[Absent()] * 3]]
         rows += [
             [
                 label,
                 names.corpus(row["test"]),
                 *(results.numbers[tuple(row[side].split("/"))] for side in ("left", "right")),
-                difference(row)[0],
+                gap(row),
             ]
             for row in found
         ] or absent
@@ -115,7 +112,7 @@ def answer(results: Results, name: str) -> str:
     The phrase completes a sentence whose subject is the left side of the comparison.
     """
     places: dict[str, list[str]] = {}
-    for row in named(results, name).to_dict("records"):
+    for row in evidence_of(results, name).to_dict("records"):
         if row["relation"] == "about" and row["p_for"] <= 1 - results.level:
             verb = "is equivalent"
         elif row["low"] > 0 or row["high"] < 0:

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from threadlab.reporting import names
-from threadlab.reporting.exhibits import Entry, Number, Table
+from threadlab.reporting.exhibits import Entry, Number, Table, gap, p_value
 from threadlab.reporting.results import Results
 
 
-def named(results: Results, name: str) -> pd.DataFrame:
+def evidence_of(results: Results, name: str) -> pd.DataFrame:
     """Return the evidence whose id is `name/corpus`.
 
     The columns `train`, `test` and `metric` are added from the left side, and `other` is the model
@@ -24,9 +24,7 @@ def named(results: Results, name: str) -> pd.DataFrame:
 
 def difference(row: Mapping[Any, Any]) -> list[Entry]:
     """Return two cells for a row of evidence: the difference with its interval, and its p-value."""
-    p = min(row["p_for"], row["p_against"])
-    gap = Number(row["left_value"] - row["right_value"], row["low"], row["high"])
-    return [gap, "< 0.001" if p < 0.001 else Number(p)]
+    return [gap(row), p_value(min(row["p_for"], row["p_against"]))]
 
 
 def challengers(results: Results, models: Sequence[str]) -> Table:
@@ -40,7 +38,7 @@ def challengers(results: Results, models: Sequence[str]) -> Table:
             *difference(row),
         ]
         for model in models
-        for row in named(results, f"versus/{model}")
+        for row in evidence_of(results, f"versus/{model}")
         .sort_values(["test", "right_value"], ascending=[True, False])
         .to_dict("records")
     ]

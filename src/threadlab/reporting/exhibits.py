@@ -1,9 +1,9 @@
 """Tables and figures, as data. Other modules lay them out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -92,6 +92,17 @@ Rows = Sequence[Sequence[Entry]]
 def count(value: float) -> Number:
     """Return a cell that shows `value` without decimals."""
     return Number(value, digits=0)
+
+
+def gap(evidence: Mapping[Any, Any]) -> Number:
+    """Return a cell for a row of `evidence`: its left side less its right, with the interval."""
+    difference = evidence["left_value"] - evidence["right_value"]
+    return Number(difference, evidence["low"], evidence["high"])
+
+
+def p_value(p: float) -> Entry:
+    """Return a cell for a p-value, which gives only a bound if it would show as zero."""
+    return "< 0.001" if p < 0.001 else Number(p)
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ class Results:
         return rows
 
     def compared(self, pattern: str) -> pd.DataFrame:
-        """Return the rows of evidence whose id matches a regular expression."""
+        """Return the rows of evidence whose id matches `pattern`, and note their models as read."""
         rows = self.evidence[self.evidence["id"].str.fullmatch(pattern)]
         for side in (str(cell).split("/") for cell in [*rows["left"], *rows["right"]]):
             if len(side) == len(Cell._fields):

@@ -38,7 +38,7 @@ def _published(entry: Number | Absent) -> list[str]:
     return [] if entry.published is None else [f"published {entry.published:g}"]
 
 
-def lines(entry: Entry) -> list[str]:
+def _lines(entry: Entry) -> list[str]:
     """Return the lines of a cell: its text, and then any interval and published figure."""
     if isinstance(entry, str):
         return [title_of(entry)]
@@ -150,7 +150,7 @@ def as_markdown(table: Table) -> str:
 
     def cell(entry: Entry) -> str:
         return re.sub(
-            r"([\\`*<>|\[\]]|(?<!\w)_)", r"\\\1", " ".join(lines(entry)).replace("\n", " ")
+            r"([\\`*<>|\[\]]|(?<!\w)_)", r"\\\1", " ".join(_lines(entry)).replace("\n", " ")
         )
 
     header, *rows = (f"| {' | '.join(map(cell, row))} |" for row in [table.header, *table.rows])

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from threadlab.evaluation.reasons import figure
 from threadlab.reporting import charts, names
-from threadlab.reporting.exhibits import Chart, Entry, Named, Number, Table
+from threadlab.reporting.exhibits import Chart, Entry, Named, Number, Table, gap, p_value
 from threadlab.reporting.results import Results
 
 STYLES = {  # A verdict's colour and marker.
@@ -70,7 +70,7 @@ def tests(results: Results) -> Table:
             f"{row['corpora']} ({row['fidelity']})",
             str(row["published"]),
             known(row["threshold_free"], row["threshold_free"]),
-            known(row["p"], "< 0.001" if row["p"] < 0.001 else Number(row["p"])),
+            known(row["p"], p_value(row["p"])),
             known(row["seed_share"], f"{row['seed_share']:.0%}"),
         ]
         for row in results.verdicts.to_dict("records")
@@ -99,7 +99,7 @@ def preconditions(results: Results) -> Table:
                 f"{model}, {metric}",
                 Number(row["left_value"]),
                 against,
-                Number(row["left_value"] - row["right_value"], row["low"], row["high"]),
+                gap(row),
                 "yes" if row["p_for"] <= 1 - results.level else "no",
             ]
         )

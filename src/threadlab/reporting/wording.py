@@ -7,7 +7,7 @@ import pandas as pd
 
 from threadlab.evaluation.claim_files import Test
 from threadlab.evaluation.verdicts import SMALLEST_GAIN, VERDICTS
-from threadlab.reporting.exhibits import Number
+from threadlab.reporting.exhibits import gap
 
 MEANINGS = {
     "reproduced": "Every comparison that the claim makes holds.",
@@ -47,14 +47,11 @@ def states(row: Mapping[Any, Any]) -> list[str]:
 
 def contrast(row: Mapping[Any, Any]) -> dict[str, str]:
     """Word a row of evidence: a verb to go between the two sides' names, and their figures."""
-    gap, state = (
-        Number(row["left_value"] - row["right_value"], row["low"], row["high"]),
-        states(row)[0],
-    )
+    lead, state = gap(row), states(row)[0]
     return {
         "verb": "cannot be told apart from" if state == "level" else f"scores {state}",
         "sides": f"{row['left_value']:.3f} against {row['right_value']:.3f}",
-        "gap": f"{gap.text} {gap.interval}".replace(" ", "\N{NO-BREAK SPACE}"),
+        "gap": f"{lead.text} {lead.interval}".replace(" ", "\N{NO-BREAK SPACE}"),
     }
 
 

@@ -1,7 +1,6 @@
 """Tables and figures of the agreement paper."""
 
 import textwrap
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -202,10 +201,8 @@ def main(results: Results) -> Table:
     table = Table(
         "main",
         "Mean F1 over the three classes under the replication's labelling, by training → test "
-        "corpus, with the figures of the study's slides below "
-        f"ours. They are not comparable, since we lack "
-        "ABCD and AWTP's threads, and inferred IAC's "
-        f"labelling. {MARKS}",
+        "corpus, with the figures of the study's slides below ours. They are not comparable, since "
+        f"we lack ABCD and AWTP's threads, and inferred IAC's labelling. {MARKS}",
         ["Model", *(names.pairing(*column) for column in columns)],
         [
             [model, *(_cell(results, REPLICATION, *column, model) for column in columns)]
@@ -218,7 +215,6 @@ def main(results: Results) -> Table:
 def comparison(results: Results) -> Chart:
     """Draw every model's macro F1 within each corpus."""
     models = results.models("main")
-
     within = {_title(*pair): pair for pair in _within(results)}
     panels = {
         title: {"score": [results.score(*pair, model, "macro_f1") for model in models]}
@@ -227,8 +223,8 @@ def comparison(results: Results) -> Chart:
     chance = {title: results.chance(*pair, "macro_f1") for title, pair in within.items()}
     caption = (
         "Mean F1 within each corpus, with intervals. Chance is the random label. IAC's posts "
-        "appear under two labellings. A corpus without threads cannot run "
-        "the models that need them."
+        "appear under two labellings. A corpus without threads cannot run the models that need "
+        "them."
     )
     return Chart("comparison", caption, charts.dots(models, panels, "mean F1", chance))
 
@@ -258,16 +254,12 @@ def _grid(results: Results, experiment: str, name: str, caption: str) -> Table:
         for side in ("test", "train")
     )
     rows = [
-        [train, model, *(_unpublished(_cell(results, experiment, train, t, model)) for t in tests)]
+        [train, model, *(_cell(results, experiment, train, test, model) for test in tests)]
         for train in trains
         for model in results.models(experiment)
     ]
     table = Table(name, f"{caption} {MARKS}", ["Trained on", "Model", *tests], rows)
     return with_best(table, blocks=True)
-
-
-def _unpublished(cell: Entry) -> Entry:
-    return cell if isinstance(cell, str) else replace(cell, published=None)
 
 
 def three_way(results: Results) -> Table:
@@ -310,9 +302,9 @@ def _within(results: Results) -> list[tuple[str, str]]:
 
     IAC comes under both labellings, and the replication's comes first.
     """
-    names = _three_way(results)
-    replicated = [name for name in names if "curve" in DATASETS[name].experiments]
-    others = [name for name in names if name not in replicated or DATASETS[name].unrated]
+    corpora = _three_way(results)
+    replicated = [name for name in corpora if "curve" in DATASETS[name].experiments]
+    others = [name for name in corpora if name not in replicated or DATASETS[name].unrated]
     return [*((REPLICATION, name) for name in replicated), *(("main", name) for name in others)]
 
 
@@ -335,8 +327,7 @@ def per_class(results: Results) -> Table:
     ]
     caption = (
         "The scores of the groups chosen in the folds, class by class. F1 follows how common a "
-        "class is; κ and AUROC, each "
-        "of the class against the rest, do so less."
+        "class is; κ and AUROC, each of the class against the rest, do so less."
     )
     header = ["Corpus", "Class", "Precision", "Recall", "F1", "κ", "AUROC"]
     return Table("classes", caption, header, rows)
@@ -482,6 +473,7 @@ def mistake_kinds(results: Results) -> Table:
     )
     if not results.has_table("mistake_kinds"):  # Stored predictions need not have this table.
         return Table("errors", caption, ["Kind of pair", "Pairs"], [["All pairs", Absent()]])
+    # Reading the predictions names their model among the table's sources.
     results.rows(model=["best"], experiment=["main"], test=["iac_spans"])
     table = results.table("mistake_kinds")
     header, columns = ["Kind of pair"], list[list[Entry]]()

@@ -3,9 +3,7 @@
 import numpy as np
 
 from threadlab.reporting import beyond, names, standard_tables
-from threadlab.reporting.exhibits import (
-    NOT_RUN,
-)
+from threadlab.reporting.exhibits import NOT_RUN
 from threadlab.reporting.papers.agreement import (
     PUBLISHED,
     QUESTIONS,
@@ -15,6 +13,9 @@ from threadlab.reporting.papers.agreement import (
 )
 from threadlab.reporting.results import Results
 from threadlab.reporting.wording import MARGIN, listing
+
+STRUCTURE_ON_IAC = PUBLISHED["structure"][STUDY_COLUMNS.index(("iac", "iac"))]
+"""The study's score for thread structure alone, trained and tested on IAC."""
 
 
 def _error_rate(results: Results, kind: str) -> str:
@@ -27,12 +28,11 @@ def _error_rate(results: Results, kind: str) -> str:
 
 def states(results: Results) -> dict[str, str]:
     """Return the states, besides those of claims and contrasts, on which passages rest."""
-    published = PUBLISHED["structure"][STUDY_COLUMNS.index(("iac", "iac"))]
     scores = (
         results.contrasts.get(name, {}).get("left_value", np.nan)
         for name in ("none_added", "rated_only")
     )
-    near = [abs(score - published) < MARGIN for score in scores]
+    near = [abs(score - STRUCTURE_ON_IAC) < MARGIN for score in scores]
     return {
         "published_structure": "only with unrated" if near == [True, False] else "other",
         "debates": "full" if with_abcd(results) else "small",
@@ -41,7 +41,6 @@ def states(results: Results) -> dict[str, str]:
 
 def facts(results: Results) -> dict[str, str]:
     """Return the values that the paper's prose quotes, by name."""
-    published = PUBLISHED["structure"][STUDY_COLUMNS.index(("iac", "iac"))]
     slope = results.evidence[results.evidence["id"] == "A3"]
     flips = results.table("corrections").sum(numeric_only=True)
     search = results.record["parameters"]["beyond"]["agreement"]
@@ -54,8 +53,7 @@ def facts(results: Results) -> dict[str, str]:
         "correction": f"{search['correction']:g}",
         "entailment": standard_tables.encoder_name(search["entailment"]["encoder"]),
         "structure_abcd": f"{PUBLISHED['structure'][0]:.3f}",
-        "structure_iac": f"{published:.3f}",
-        "abcd": study_columns(results)[0][0],
+        "structure_iac": f"{STRUCTURE_ON_IAC:.3f}",
         "abcd_title": names.corpus(study_columns(results)[0][0]).title_text,
         "effective": listing([f"{groups:.0f}" for groups in slope["effective_groups"]]) or NOT_RUN,
     }

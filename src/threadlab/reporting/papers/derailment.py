@@ -65,6 +65,11 @@ def tests_of(results: Results) -> list[str]:
     return list(map(names.corpus, dict.fromkeys(results.parameters["tests"])))
 
 
+def is_official(results: Results) -> bool:
+    """Return whether the run tested on the official corpora alone."""
+    return all(DATASETS[test].pretrains for test in tests_of(results))
+
+
 def _score(
     results: Results, experiment: str, test: str, model: str, metric: str, digits: int = 3
 ) -> Entry:
@@ -116,7 +121,7 @@ def encoder_words(results: Results, settings: dict[str, Any]) -> str:
 def deviations(results: Results) -> Table:
     """Tabulate where this replication departs from the study."""
     parameters, corpora = results.parameters, listing(list(map(title_of, tests_of(results))))
-    official = all(DATASETS[test].pretrains for test in tests_of(results))
+    official = is_official(results)
     return standard_tables.deviations(
         (
             "The two official CGA corpora",
@@ -426,16 +431,15 @@ def truncation(results: Results) -> Table:
         "main": parameters["hierarchical"]["encoder"]["max_tokens"],
         "truncation": parameters["truncation"]["max_tokens"],
     }
+    tests = tests_of(results)
+    shortened = [test for test in tests if test in parameters["truncation"]["tests"]]
     rows = [
         [
             test,
             count(limit),
             *(_score(results, e, test, "hierarchical_multi", m) for m in ("accuracy", "auroc")),
         ]
-        for test in [
-            test for test in tests_of(results) if test in parameters["truncation"]["tests"]
-        ]
-        or tests_of(results)[:1]
+        for test in shortened or tests[:1]
         for e, limit in limits.items()
     ]
     caption = "The multi-task model, trained and tested with utterances cut at two lengths."

@@ -2,11 +2,10 @@
 
 import math
 
-from threadlab.corpora.catalogue import DATASETS
 from threadlab.evaluation.scoring.derailment import lists
 from threadlab.reporting import beyond, names
 from threadlab.reporting.error_counts import error_rates
-from threadlab.reporting.papers.derailment import QUESTIONS, encoder_words, mistakes, tests_of
+from threadlab.reporting.papers.derailment import QUESTIONS, encoder_words, is_official, mistakes
 from threadlab.reporting.results import Results
 from threadlab.reporting.wording import listing
 
@@ -29,10 +28,9 @@ def facts(results: Results) -> dict[str, str]:
     hierarchical = results.parameters["hierarchical"]
     factors = results.record["parameters"].get("seed_factors", {})
     encoder = encoder_words(results, hierarchical)
-    official = all(DATASETS[test].pretrains for test in tests_of(results))
     return {
         "encoder": encoder.replace("The lowest", "the lowest"),
-        "setting": "the" if official else "cuts of the",
+        "setting": "the" if is_official(results) else "cuts of the",
         "trained": "fine-tuned" if hierarchical["trainable_layers"] else "frozen",
         **error_rates(mistakes(results)),
         "pooled": listing(

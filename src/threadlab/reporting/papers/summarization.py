@@ -5,21 +5,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
 from matplotlib.figure import Figure
 
 from threadlab.corpora.catalogue import DATASETS
 from threadlab.evaluation.scoring.summarization import SHORT
 from threadlab.reporting import beyond, charts, names, standard_tables, verdict_exhibits
 from threadlab.reporting.error_counts import errors_by_band
-from threadlab.reporting.exhibits import (
-    Chart,
-    Entry,
-    Named,
-    Number,
-    Table,
-    count,
-    with_best,
-)
+from threadlab.reporting.exhibits import Chart, Entry, Named, Number, Table, count, with_best
 from threadlab.reporting.results import Results
 from threadlab.reporting.sources import Maker
 from threadlab.summarization.settings import VECTOR_KINDS
@@ -96,15 +89,15 @@ def statistics(results: Results) -> Table:
     header = ["Corpus", *map(str.capitalize, keys), "Words a sentence"]
     return Table(
         "statistics",
-        f"The corpora. A group is a forum thread or an e-mail thread, "
-        f"and stays within one fold. {LABELLING}",
+        "The corpora. A group is a forum thread or an e-mail thread, and stays within one fold. "
+        + LABELLING,
         header,
         rows,
     )
 
 
-def _bars(results: Results) -> Figure:
-    by_corpus = results.table("weights").query("test in @SUMMARIZED").groupby("test")
+def _bars(units: pd.DataFrame) -> Figure:
+    by_corpus = units.groupby("test")
     figure, axes = charts.grid(
         [names.corpus(str(corpus)) for corpus, _ in by_corpus], 1.5, sharey=True
     )
@@ -123,9 +116,8 @@ def weights(results: Results) -> Chart:
         "Content units by weight, the number of human summaries that hold them. In BC3 a unit is "
         "an extracted sentence."
     )
-    return Chart(
-        "weights", caption, _bars(results), results.table("weights").query("test in @SUMMARIZED")
-    )
+    units = results.table("weights").query("test in @SUMMARIZED")
+    return Chart("weights", caption, _bars(units), units)
 
 
 def deviations(results: Results) -> Table:
@@ -345,9 +337,9 @@ def extracts(results: Results) -> Table:
         "rouge_2": "ROUGE-2",
     }
     caption = (
-        "The extracts at the gold length. ROUGE is F1 "
-        "against the human summaries, and owes only the length to the labels. The pyramid score "
-        "is the share of the linked units' weight that is covered."
+        "The extracts at the gold length. ROUGE is F1 against the human summaries, and owes only "
+        "the length to the labels. The pyramid score is the share of the linked units' weight that "
+        "is covered."
     )
     summarized = [corpus for corpus in _corpora(results) if corpus in SUMMARIZED]
     rows = _by_metric(results, "extracts", metrics, summarized)
