@@ -13,6 +13,7 @@ from threadlab.evaluation.study import read_table
 from threadlab.learning.shipping import EXPERIMENT
 from threadlab.learning.stacking.alarms import BANDS
 from threadlab.learning.stacking.stored import Head, restore
+from threadlab.reporting import names
 from threadlab.reporting.exhibits import Entry, Number, Table
 from threadlab.reporting.table_files import as_markdown
 from threadlab.reporting.wording import SAMPLE_NOTICE, listing
@@ -72,12 +73,13 @@ def _held_out(scores: pd.DataFrame, study: str, chosen: str, guides: Sequence[st
         ]
         for test in tests
     ]
-    header = ["Left out", "Guided the choice", *metrics, *(f"Recipe {name}" for name in others)]
+    titles = [names.metric(metric).title_text for metric in metrics]
+    header = ["Left out", "Guided the choice", *titles, *(f"Recipe {name}" for name in others)]
     return [
         "Each row is from a model that learned nothing from that corpus's site, so it shows what "
-        f"to expect on a new one. The last columns give {metrics[0]} for the recipes that were not "
-        "chosen. A corpus that guided the choice has a slightly optimistic score. The exported "
-        "model has learned from all of them.",
+        f"to expect on a new one. The last columns give {names.in_sentence(titles[0])} for the "
+        "recipes that were not chosen. A corpus that guided the choice has a slightly optimistic "
+        "score. The exported model has learned from all of them.",
         as_markdown(Table("scores", "", header, rows)),
     ]
 
