@@ -1,7 +1,7 @@
 """From the outcomes of a claim's comparisons to its verdict. docs/evidence.md gives the rules."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -9,13 +9,7 @@ from threadlab.evaluation.comparisons import Outcome
 from threadlab.evaluation.estimate import NO_ERROR
 
 Verdict = Literal["reproduced", "contradicted", "no effect", "inconclusive", "not testable"]
-VERDICTS: tuple[Verdict, ...] = (
-    "reproduced",
-    "contradicted",
-    "no effect",
-    "inconclusive",
-    "not testable",
-)
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 SMALLEST_GAIN = 0.01  # An interval that rules out a gain of this size shows `no effect`.
 POWER = 0.8
 

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from threadlab.corpora.catalogue import DATASETS
-from threadlab.evaluation.scoring.summarization import SHORT
+from threadlab.evaluation.scoring.summarization import METRICS, SHORT
 from threadlab.reporting import beyond, charts, names, standard_tables, verdict_exhibits
 from threadlab.reporting.error_counts import errors_by_band
 from threadlab.reporting.exhibits import Chart, Entry, Named, Number, Table, count, with_best
@@ -21,7 +21,6 @@ SOURCE = Path(__file__).parent / "summarization.typ"
 # The study's best weighted F for each topic.
 PUBLISHED = {"argument_dialogues": 0.71, "gun_control": 0.74, "abortion": 0.67}
 LABELLING = "The dialogues are model-labelled; BC3's labels are human."
-METRICS = ["weighted_f1", "f1_important", "balanced_accuracy"]
 TOPICS = ["argument_dialogues", "gun_control", "abortion"]
 LENGTHS = {  # The bands of the analysis of errors, in words.
     f"1 to {SHORT}": (0, SHORT),
