@@ -1,5 +1,6 @@
 """Dropout that is quick on a CPU, where torch's own takes a quarter of a small network's time."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -14,6 +15,8 @@ class Dropout(nn.Dropout):
         if not (self.training and self.p and input.is_cpu):
             return super().forward(input)
         draws = torch.empty(-(-input.numel() // VALUES_PER_DRAW), dtype=torch.int64)
-        levels = draws.random_(-(2**63), None).view(torch.int16)[: input.numel()]
-        kept = levels.view(input.shape) >= min(round(self.p * LEVELS), LEVELS - 1) - LEVELS // 2
-        return input * kept.to(input.dtype).div_(1 - self.p)
+        levels = draws.random_(-(2**63), None).numpy().view(np.int16)[: input.numel()]
+        # NumPy compares and converts several times as fast as torch.
+        kept = levels >= min(round(self.p * LEVELS), LEVELS - 1) - LEVELS // 2
+        mask = torch.from_numpy(kept.astype(np.float32)).to(input.dtype).div_(1 - self.p)
+        return input * mask.view(input.shape)

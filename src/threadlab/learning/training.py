@@ -45,7 +45,8 @@ def train(
     seeds its own randomness, so a run resumed from `checkpoint` equals one that never stopped.
     """
     optimiser = AdamW(model, settings)
-    device = next(model.parameters()).device
+    parameters = list(optimiser.parameters.values())
+    device = parameters[0].device
     mixed = pick_dtype(settings.precision, device) == torch.bfloat16
     history: list[float] = []
     best: Weights = {}
@@ -60,12 +61,13 @@ def train(
         model.train()
         steps = math.ceil(len(examples) / settings.batch_size)
         for batch in progress(np.array_split(random.permutation(len(examples)), steps), "batches"):
-            model.zero_grad()
+            for parameter in parameters:
+                parameter.grad = None
             for part in np.array_split(batch, min(settings.accumulation, len(batch))):
                 with torch.autocast(device.type, torch.bfloat16, mixed):
                     part_loss = loss([examples[n] for n in part]) * len(part) / len(batch)
                 torch.autograd.backward(part_loss)
-            nn.utils.clip_grad_norm_(model.parameters(), 1.0, error_if_nonfinite=True)
+            nn.utils.clip_grad_norm_(parameters, 1.0, error_if_nonfinite=True)
             optimiser.step()
         model.eval()
         with torch.no_grad():

@@ -10,7 +10,6 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, gelu
-from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.agreement.beyond.problem import soft_labels
 from threadlab.agreement.beyond.settings import EntailmentSettings, SoftLabels
@@ -19,6 +18,7 @@ from threadlab.corpora.splits import Rows, inner_folds
 from threadlab.errors import ThreadlabError
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.out_of_fold import out_of_fold
+from threadlab.learning.padding import padded
 from threadlab.learning.protocol import Decisions
 from threadlab.learning.stacking.settings import StackingSettings
 from threadlab.learning.training import train
@@ -78,8 +78,8 @@ class Attention(nn.Module):
     def forward(self, states: list[Tensor]) -> Tensor:
         """Return the logits of agreeing and of disagreeing, of shape (responses, 2)."""
         sizes = [len(state) for state in states]
-        tokens = (torch.cat(states).to(self.centre) - self.centre) / self.spread
-        hidden = pad_sequence(list(self.dropout(gelu(self.project(tokens))).split(sizes)), True)
+        tokens = torch.cat(states).to(self.centre).sub_(self.centre).div_(self.spread)
+        hidden = padded(self.dropout(gelu(self.project(tokens))), sizes)
         lengths = torch.tensor(sizes, device=hidden.device)[:, None]
         padding = torch.arange(hidden.shape[1], device=hidden.device) >= lengths
         logits = self.attend(hidden)[..., 0] + self.places[: hidden.shape[1]]

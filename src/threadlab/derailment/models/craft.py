@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, embedding
 from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.corpora.settings import SplitSettings
@@ -23,6 +23,7 @@ from threadlab.derailment.stored import restore, store
 from threadlab.derailment.views import flatten
 from threadlab.learning.dropout import Dropout
 from threadlab.learning.model import Fold, Scorer, reuse
+from threadlab.learning.padding import padded
 from threadlab.learning.recurrent import GRU
 from threadlab.learning.settings import TrainingSettings
 from threadlab.learning.training import train
@@ -77,7 +78,7 @@ class Craft(nn.Module):
         )
         target = self._pad(flatten([conversation[1:] for conversation in conversations]))
         shifted = nn.functional.pad(target[:, :-1], (1, 0), value=BOUNDARY)
-        hidden, _ = self.decoder(self.vectors[shifted], before[None].contiguous())
+        hidden, _ = self.decoder(embedding(shifted, self.vectors), before[None].contiguous())
         written = target != PADDING
         target = target.masked_fill(target >= WORDS_GENERATED, UNKNOWN)
         return cross_entropy(self.next_word(hidden[written]), target[written])
@@ -88,14 +89,14 @@ class Craft(nn.Module):
     def _encode(self, utterances: list[Tensor]) -> Tensor:
         """Return the mean of the word-level GRU's states over each utterance."""
         ids = self._pad(utterances)
-        hidden: Tensor = self.utterance(self.dropout(self.vectors[ids]))[0]
+        hidden: Tensor = self.utterance(self.dropout(embedding(ids, self.vectors)))[0]
         written = (ids != PADDING)[..., None]
         return (hidden * written).sum(1) / written.sum(1)
 
     def _contexts(self, conversations: Sequence[Conversation]) -> Tensor:
         vectors = self.norm(self._encode(flatten(conversations)))
         sizes = [len(conversation) for conversation in conversations]
-        contexts: Tensor = self.context(pad_sequence(list(vectors.split(sizes)), True))[0]
+        contexts: Tensor = self.context(padded(vectors, sizes))[0]
         return contexts
 
 

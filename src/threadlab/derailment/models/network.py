@@ -5,11 +5,11 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.derailment.settings import NetworkSettings
 from threadlab.derailment.views import flatten
 from threadlab.learning.dropout import Dropout
+from threadlab.learning.padding import padded
 
 Conversation = Any
 """A matrix of frozen utterance vectors or, with an encoder, a list of its states."""
@@ -61,7 +61,7 @@ class Hierarchical(nn.Module):
         """Learn the inputs' mean and spread, since raw vectors all point much the same way."""
         self.eval()
         step = max(1, len(training) // CONVERSATIONS_TO_STANDARDISE) if self.encoder else 1
-        vectors = torch.cat(self._vectors(training[::step]))
+        vectors = self._vectors(training[::step])
         self.centre.copy_(vectors.mean(0))
         self.spread.copy_(vectors.std(0).clamp_min(1e-6))
 
@@ -83,18 +83,14 @@ class Hierarchical(nn.Module):
         unit = nn.functional.normalize(both.float(), dim=-1)
         return (unit @ unit.mT).movedim(1, -1)
 
-    def _vectors(self, conversations: Sequence[Conversation]) -> list[Tensor]:
+    def _vectors(self, conversations: Sequence[Conversation]) -> Tensor:
         if self.encoder is None:
-            return [conversation.to(self.centre.device) for conversation in conversations]
-        sizes = [len(conversation) for conversation in conversations]
-        return list(torch.split(self.encoder(flatten(conversations)), sizes))
+            return torch.cat(list(conversations)).to(self.centre.device)
+        return self.encoder(flatten(conversations))
 
     def _projected(self, conversations: Sequence[Conversation]) -> Tensor:
-        vectors = (torch.cat(self._vectors(conversations)) - self.centre) / self.spread
-        projected = self.project(vectors).split(
-            [len(conversation) for conversation in conversations]
-        )
-        return pad_sequence(list(projected), batch_first=True)
+        vectors = (self._vectors(conversations) - self.centre).div_(self.spread)
+        return padded(self.project(vectors), list(map(len, conversations)))
 
     def _in_context(self, hidden: Tensor) -> Tensor:
         # Padding follows the last utterance, so the causal mask hides it too.
