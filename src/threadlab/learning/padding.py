@@ -15,4 +15,4 @@ def padded(rows: Tensor, sizes: Sequence[int]) -> Tensor:
     real = torch.arange(max(sizes)) < torch.tensor(sizes)[:, None]
     places = real.flatten().nonzero()[:, 0].to(rows.device)
     empty = rows.new_zeros(real.numel(), *rows.shape[1:])
-    return empty.index_copy_(0, places, rows).unflatten(0, real.shape)
+    return empty.index_copy_(0, places, rows).view(*real.shape, *rows.shape[1:])
