@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from threadlab.evaluation.challenger import evaluate
     from threadlab.registry.loading import load_corpus
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = ["__version__", "evaluate", "load_corpus"]
 
 # Every job and command imports this file, so pandas is imported only once it is asked for.

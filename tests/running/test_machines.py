@@ -68,7 +68,8 @@ class Started(Exception):
 @pytest.fixture
 def launch(root, tmp_path, monkeypatch):
     """Runs `./reproduce` as on NFS, under some version of Python, without really installing."""
-    for name in ("reproduce", "requirements.txt", "pyproject.toml"):
+    os.makedirs("src/threadlab")
+    for name in ("reproduce", "requirements.txt", "pyproject.toml", "src/threadlab/__init__.py"):
         shutil.copy(root / name, name)
     run = subprocess.run
 
