@@ -1,7 +1,7 @@
-"""A stored model keeps the precision that it was trained on.
+"""What users have stored still opens, and a model keeps the precision that it was trained on.
 
 `format1` holds models of the sample run at b6a90ad, their encoder, and the scores that that
-version gave them on `threads.csv`.
+version gave them on `threads.csv`. Its `predictions` are a few groups of that version's reports.
 """
 
 import json
@@ -16,7 +16,8 @@ import pytest
 import torch
 from sklearn.feature_extraction import FeatureHasher
 
-from threadlab import applying
+from threadlab import applying, cli
+from threadlab.corpora.entries import STUDIES
 from threadlab.derailment import stored as forecasters
 from threadlab.derailment.models.network import Hierarchical
 from threadlab.derailment.models.objective import prefix_scores
@@ -24,6 +25,7 @@ from threadlab.derailment.settings import Recipe
 from threadlab.learning.stacking.blocks import BUCKETS, hashed
 from threadlab.learning.stacking.stored import restore, store
 from threadlab.registry import files
+from threadlab.running.sides import find_side
 from threadlab.text.encoder import Encoder
 from threadlab.text.frozen import FrozenEncoder
 from threadlab.text.tokens import ngrams
@@ -57,6 +59,20 @@ def test_a_forecaster_of_format_1_gives_its_old_scores(name, monkeypatch):
     model.load_state_dict(weights, strict=False)
     [scores] = prefix_scores(model.eval(), [inputs])
     assert list(scores) == pytest.approx(SCORES[name], abs=1e-5)
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_the_first_releases_predictions_open_whole_and_can_be_compared(study, tmp_path):
+    file, table = str(OLD / f"predictions/{study}.parquet"), tmp_path / "compared.csv"
+    rows = pd.read_parquet(file)
+    pd.testing.assert_frame_equal(find_side(file).read(study), rows)
+    rows.assign(prediction=rows["label"]).to_parquet(perfect := tmp_path / "perfect.parquet")
+    assert cli.main(["compare", file, str(perfect), "-o", str(table)]) == 0
+    [found] = pd.read_csv(table).itertuples()
+    right = (rows["prediction"] == rows["label"]).mean()
+    assert (found.study, found.other) == (study, 1)
+    assert found.same_decisions == pytest.approx(right, abs=1e-3)
+    assert found.difference < 0
 
 
 def test_words_are_hashed_to_the_columns_that_stored_models_read():
