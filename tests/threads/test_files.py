@@ -8,6 +8,7 @@ import lzma
 import zipfile
 from datetime import datetime
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -15,7 +16,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from threadlab import applying
-from threadlab.applying import comments
+from threadlab.applying import comments, heads
 from threadlab.corpora.convokit import read_conversation_meta, read_utterances
 from threadlab.errors import ThreadlabError
 from threadlab.threads import fields, limits
@@ -191,6 +192,57 @@ def test_batches_change_no_result(no_encoder, monkeypatch, root, function):
     monkeypatch.setattr(comments, "BATCH_SENTENCES", 1)
     assert len(list(comments.read_batches(frame))) == frame["conversation_id"].nunique() > 2
     pd.testing.assert_frame_equal(function(frame), whole, atol=2e-4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "One. Two! Three? Four",
+        "One\nTwo\r\nThree\n \nFour\n",
+        "One.\nTwo.\n\nThree.\nFour.",
+        "One<br>Two<BR/>Three<br />\nFour",
+        "<p>One.</p><p>Two.</p>\n<ul><li>Three</li><li>Four</li></ul>",
+    ],
+)
+def test_lines_count_as_sentences_toward_the_limit(no_encoder, monkeypatch, text):
+    frame = pd.DataFrame({"text": [text]})
+    monkeypatch.setattr(limits, "THREAD_SENTENCES", 4)
+    assert len(applying.summarize(frame, sentences=9)) == 4
+    monkeypatch.setattr(limits, "THREAD_SENTENCES", 3)
+    with pytest.raises(ThreadlabError, match="limit of 3 sentences"):
+        applying.summarize(frame)
+
+
+@pytest.mark.parametrize("function", [applying.forecast, applying.agreement])
+def test_a_long_conversation_is_encoded_in_portions_with_the_same_result(monkeypatch, function):
+    sizes, encode = [], heads.Models.encode
+
+    class Encoder:
+        """Gives each text a random vector of its own."""
+
+        def __init__(self, *_):
+            pass
+
+        def embed(self, texts):
+            return [np.random.default_rng(list(t.encode())).random(384, "f") for t in texts]
+
+    def measured(models, head, pieces):
+        encoded = encode(models, head, pieces)
+        [(_, kept)] = models._encoders.values()
+        sizes.append((len(encoded.vectors), len(kept)))
+        return encoded
+
+    monkeypatch.setattr("threadlab.text.frozen.FrozenEncoder", Encoder)
+    monkeypatch.setattr(heads.Models, "encode", measured)
+    texts = [f"Point {n}. {['I agree', 'You fool'][n % 2]}, {n}." for n in range(60)]
+    frame = pd.DataFrame({"text": [*texts[:30], "[deleted]", *texts[30:]]})
+    whole = function(frame)
+    assert whole["score"].nunique() > 5 and np.max(sizes, axis=0).min() > 100
+    sizes.clear()
+    monkeypatch.setattr(heads, "PORTION_PIECES", 5)
+    monkeypatch.setattr(heads, "KEPT_VECTORS", 10)
+    pd.testing.assert_frame_equal(function(frame), whole, atol=2e-4)
+    assert all(encoded <= 6 and kept <= 16 for encoded, kept in sizes)
 
 
 def test_a_column_that_first_appears_in_a_later_chunk_is_read(read, monkeypatch):

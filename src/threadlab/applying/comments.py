@@ -18,7 +18,10 @@ Threads: TypeAlias = pd.DataFrame | str | PathLike[str]
 
 BATCH_SENTENCES = 20_000
 BATCH_CHARACTERS = 2_000_000
-SENTENCE_BREAK = r"[.!?][.!?\s]*\s[^\s]|[。！？]+[^\s]|\n\s*\n"  # An estimate, to bound memory.
+# Estimates a raw comment's sentences, to bound memory. A new line may start one, in HTML too.
+SENTENCE_BREAK = (
+    r"[.!?][.!?\s]*\s[^\s]|[。！？]+[^\s]|\n\s*[^\s]|(?i:<br\b[^<>]*>\s*|</(?:p|li)><[^/])"
+)
 
 log = logging.getLogger("threadlab")
 

@@ -1,5 +1,8 @@
 """The risk of a personal attack after each comment."""
 
+from collections import defaultdict
+
+import numpy as np
 import pandas as pd
 
 from threadlab.applying.heads import Models
@@ -7,6 +10,7 @@ from threadlab.derailment.beyond.inputs import combiner_inputs, describe, risk
 from threadlab.derailment.beyond.tone import Comments
 from threadlab.errors import ThreadlabError
 from threadlab.learning.stacking.alarms import SHARES
+from threadlab.learning.stacking.blocks import Matrix
 from threadlab.learning.stacking.stored import Head
 from threadlab.text.quotations import on_one_line
 
@@ -36,6 +40,18 @@ def _links(comments: pd.DataFrame, worded: "pd.Series[bool]") -> "pd.Series[floa
     return comments["parent"].map(nearest).fillna(-1)
 
 
+def _encoded(texts: "pd.Series[str]", head: Head, models: Models) -> dict[str, Matrix]:
+    """Return the blocks that need the encoder: each text's `vectors` and, if read, its `tone`."""
+    blocks: dict[str, list[Matrix]] = defaultdict(list)
+    for portion in models.portions(head, texts):
+        cut = list(portion.values())
+        pieces = models.encode(head, cut)
+        blocks["vectors"].append(pieces.mean())
+        if head.tone:
+            blocks["tone"].append(Comments(cut, pieces).tone(head.tone))
+    return {name: np.vstack(parts) for name, parts in blocks.items()}
+
+
 def scored(
     comments: pd.DataFrame, models: Models, false_alarms: float | None = None
 ) -> pd.DataFrame:
@@ -50,12 +66,10 @@ def scored(
     if len(read):
         texts = read["authored"].map(on_one_line)
         rows = read.assign(id=read.index, reply_to=_links(comments, worded), text=texts)
-        cut = models.cut(head, texts)
-        pieces = models.encode(head, cut)
-        data = describe(rows, pieces.mean(), head.stack.inputs)
-        tone = {"tone": Comments(cut, pieces).tone(head.tone)} if head.tone else {}
-        logits = head.stack.logits(data._replace(blocks={**data.blocks, **tone}), combiner_inputs)
-        scores[read.index] = risk(logits)
+        encoded = _encoded(texts, head, models)
+        data = describe(rows, encoded["vectors"], head.stack.inputs)
+        data = data._replace(blocks={**data.blocks, **encoded})
+        scores[read.index] = risk(head.stack.logits(data, combiner_inputs))
     conversations = comments["conversation_id"]
     scores, seen = (
         scores.groupby(conversations).ffill().fillna(0),

@@ -1,13 +1,14 @@
 """Finding the exported models, and the encoder that they read through."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from threadlab.core.places import MODELS, user_cache_root
 from threadlab.corpora.entries import STUDIES
@@ -19,6 +20,9 @@ from threadlab.text.settings import EncoderSettings
 
 if TYPE_CHECKING:
     from threadlab.text.frozen import FrozenEncoder
+
+PORTION_PIECES = 20_000  # About this many pieces are encoded and scored at once.
+KEPT_VECTORS = 150_000  # No more are kept for reuse. That is room for the largest page's sentences.
 
 log = logging.getLogger("threadlab")
 
@@ -80,13 +84,31 @@ class Models:
         """Return the pieces in which `head` reads each text, or the first `most` of them."""
         return [cut(text, most) if head.in_pieces else [text] for text in texts]
 
+    def portions(self, head: Head, texts: "pd.Series[str]") -> Iterator[dict[Hashable, list[str]]]:
+        """Yield the pieces of `texts`, by their index, in portions whose vectors fit in memory.
+
+        A vector takes over a kilobyte, and one conversation may have millions of short pieces.
+        """
+        portion: dict[Hashable, list[str]] = {}
+        size = 0
+        for label, text in texts.items():
+            if size >= PORTION_PIECES:
+                yield portion
+                portion, size = {}, 0
+            [portion[label]] = self.cut(head, [text])
+            size += len(portion[label])
+        if portion:
+            yield portion
+
     def encode(self, head: Head, pieces: Sequence[Sequence[str]]) -> Pieces:
-        """Return the vectors of some texts' `pieces`. Each is encoded once, in memory."""
+        """Return the vectors of some texts' `pieces`. Recent ones are reused, from memory."""
         if head.encoder not in self._encoders:
             from threadlab.text.frozen import FrozenEncoder  # Only once the input has been read.
 
             self._encoders[head.encoder] = FrozenEncoder(head.encoder, user_cache_root()), {}
         encoder, known = self._encoders[head.encoder]
+        if len(known) > KEPT_VECTORS:
+            known.clear()
 
         def vectors(texts: list[str]) -> Matrix:
             new = [text for text in dict.fromkeys(texts) if text not in known]

@@ -16,12 +16,12 @@ def agreement(comments: pd.DataFrame, models: Models) -> pd.DataFrame:
     head, replies = models.head("agreement"), comments.dropna(subset="reply_to")
     rows = replies[["conversation_id", "id", "reply_to"]].assign(label="none", score=1.0)
     read = replies[replies["authored"] != ""]
-    if len(read):
-        pairs = read[["quote"]].assign(response=read["authored"])
-        inputs = head.stack.inputs
-        responses = models.encode(head, models.cut(head, pairs["response"]))
+    read, inputs = read[["quote"]].assign(response=read["authored"]), head.stack.inputs
+    for portion in models.portions(head, read["response"]):
+        pairs = read.loc[pd.Index(list(portion))]
+        responses = models.encode(head, list(portion.values()))
         quoted = models.cut(head, pairs["quote"], QUOTE_PIECES) if "pair" in inputs else None
         data = describe(pairs, responses, models.encode(head, quoted) if quoted else None, inputs)
-        decided = decide(head.stack.logits(data, combiner_inputs)).set_axis(read.index)
+        decided = decide(head.stack.logits(data, combiner_inputs)).set_axis(pairs.index)
         rows.update(decided.rename(columns={"prediction": "label"})[["label", "score"]])
     return rows
