@@ -9,7 +9,8 @@ from threadlab.errors import ThreadlabError
 from threadlab.evaluation import expected
 from threadlab.evaluation.bootstrap import Cell
 from threadlab.evaluation.estimate import Estimate
-from threadlab.evaluation.study import score_table
+from threadlab.evaluation.study import read_table, score_table
+from threadlab.learning.predictions import CONDITION
 
 
 def scores(**values):
@@ -43,6 +44,37 @@ def forecasts(root):
     return {name: rows[rows["model"] == name] for name in ("hierarchical_full", "bag_of_words")}
 
 
+@pytest.fixture
+def verify(tmp_path, params, forecasts):
+    """Return a function that checks a run against an accepted one, and expects a `fault` or none.
+
+    Both have one forecaster, and a score that is 0.5 in the accepted run. `cell` places that score.
+    """
+
+    def verify(predictions, value, fault, alpha=1, **cell):
+        files = []
+        for name, score, own, made in (
+            ("here", value, alpha, predictions),
+            ("there", 0.5, 1, forecasts["hierarchical_full"]),
+        ):
+            (folder := tmp_path / name).mkdir()
+            (folder / "run.json").write_text(json.dumps({"parameters": {"alpha": own}}))
+            (folder / "claims").write_text("id,verdict\nX1,reproduced\n")
+            added = [scores(newcomer=0.9)] if name == "here" else []
+            table = pd.concat([scores(svm=score).assign(**cell), *added])
+            table.to_csv(folder / "scores", index=False)
+            made.assign(model="hierarchical_full").to_parquet(folder / "predictions")
+            files += [folder / "predictions", folder / "scores", folder / "claims", folder]
+        written = [tmp_path / name for name in ("table", "grades", "outcome")]
+        expected.compare("derailment", *files, params.evaluation, False, False, *written)
+        refused = pytest.raises(ThreadlabError, match=rf"(?s){fault}.*does not reproduce")
+        with refused if fault else nullcontext():
+            expected.verify([tmp_path / "outcome"], tmp_path / "stamp")
+        assert (tmp_path / "stamp").exists() == (not fault)
+
+    return verify
+
+
 @pytest.mark.parametrize(
     ("value", "model", "alpha", "fault"),
     [
@@ -53,26 +85,41 @@ def forecasts(root):
     ],
 )
 def test_only_a_mismatch_under_the_accepted_parameters_fails(
-    tmp_path, params, forecasts, value, model, alpha, fault
+    verify, forecasts, value, model, alpha, fault
 ):
-    files = []
-    for name, score, own, made in (
-        ("here", value, alpha, model),
-        ("there", 0.5, 1, "hierarchical_full"),
-    ):
-        (folder := tmp_path / name).mkdir()
-        (folder / "run.json").write_text(json.dumps({"parameters": {"alpha": own}}))
-        (folder / "claims").write_text("id,verdict\nX1,reproduced\n")
-        added = {"newcomer": 0.9} if name == "here" else {}
-        scores(svm=score, **added).to_csv(folder / "scores", index=False)
-        forecasts[made].assign(model="hierarchical_full").to_parquet(folder / "predictions")
-        files += [folder / "predictions", folder / "scores", folder / "claims", folder]
-    written = [tmp_path / name for name in ("table", "grades", "outcome")]
-    expected.compare("derailment", *files, params.evaluation, False, False, *written)
-    refused = pytest.raises(ThreadlabError, match=rf"(?s){fault}.*does not reproduce")
-    with refused if fault else nullcontext():
-        expected.verify([tmp_path / "outcome"], tmp_path / "stamp")
-    assert (tmp_path / "stamp").exists() == (not fault)
+    verify(forecasts[model], value, fault, alpha)
+
+
+@pytest.mark.parametrize(
+    ("experiment", "rounding", "fault"),
+    [
+        ("main", 1e-4, None),
+        ("with_comments", 1e-4, None),
+        ("with_comments", 0, "with_comments.*differs"),
+        ("whole_context", 1e-4, "whole_context.*differs"),
+    ],
+)
+def test_a_score_may_move_only_with_the_equivalent_predictions_that_it_is_computed_from(
+    verify, forecasts, experiment, rounding, fault
+):
+    rows = forecasts["hierarchical_full"]
+    cell = {name: rows[name].iloc[0] for name in CONDITION} | {"experiment": experiment}
+    verify(rows.assign(score=rows["score"] + rounding), 0.6, fault, **cell)
+
+
+@pytest.mark.parametrize(
+    ("study", "independent"),
+    [
+        ("summarization", "dialogue_acts extracts labellings pronouns transfer"),
+        ("derailment", "pretraining seen_1 seen_2 seen_3 seen_4 seen_most whole_context"),
+        ("agreement", "curve label_noise_sided"),
+    ],
+)
+def test_every_other_accepted_score_is_traced_to_its_predictions(root, study, independent):
+    table = read_table(root / f"reports/scores/{study}.csv")
+    made = pd.read_parquet(root / f"reports/predictions/{study}.parquet", columns=CONDITION)
+    grades = expected.grades_behind(table, made.drop_duplicates().assign(grade="any"), study)
+    assert set(table["experiment"][pd.isna(grades)]) == set(independent.split())
 
 
 def test_a_rebuild_may_not_change_a_tolerance():

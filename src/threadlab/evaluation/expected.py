@@ -10,6 +10,7 @@ from threadlab.core.progress import log
 from threadlab.errors import ThreadlabError
 from threadlab.evaluation.bootstrap import Cell
 from threadlab.evaluation.grades import as_text, grade_models
+from threadlab.evaluation.scoring import scoring_of
 from threadlab.evaluation.study import read_table
 from threadlab.learning.predictions import CONDITION
 from threadlab.registry.evaluation_settings import EvaluationSettings
@@ -45,6 +46,21 @@ def differences(scores: pd.DataFrame, expected: pd.DataFrame, exact: bool) -> pd
         "differs",
     )
     return table
+
+
+def grades_behind(scores: pd.DataFrame, graded: pd.DataFrame, study: str) -> list[str | None]:
+    """Return the grade of the predictions that each score is computed from.
+
+    That is None for a score that rests on something else, as ROUGE rests on the extracts' words.
+    """
+    grades = dict(zip(graded[CONDITION].itertuples(False, None), graded["grade"], strict=True))
+    rescored = scoring_of(study).RESCORED
+    found = []
+    for experiment, train, test, model in scores[CONDITION].itertuples(False, None):
+        if (experiment, train, test, model) not in grades and experiment in rescored:
+            experiment, model = "main", rescored[experiment] or model
+        found.append(grades.get((experiment, train, test, model)))
+    return found
 
 
 def changed_verdicts(
@@ -117,11 +133,13 @@ def compare(
         lines.append(as_text(unlike.sort_values("likeness").head(ROWS_PRINTED), "accepted"))
     lines.append(f"{study}, scores against reports/: {tally(table['status'])}.")
     # An equivalent model's threshold may jump, which moves its recall far more than its accuracy.
-    equivalent = graded.loc[graded["grade"] == "equivalent", CONDITION]
-    excused = table.set_index(CONDITION).index.isin(list(equivalent.itertuples(False, None)))
-    off = table[
-        ~table["status"].isin(["same", "close"]) & ~(excused & (table["status"] == "differs"))
-    ]
+    equivalent = [grade == "equivalent" for grade in grades_behind(table, graded, study)]
+    excused = (table["status"] == "differs") & np.array(equivalent, bool)
+    if excused.any():
+        lines.append(
+            f"Of the scores that differ, those of equivalent models are no fault: {excused.sum()}."
+        )
+    off = table[~table["status"].isin(["same", "close"]) & ~excused]
     if len(off):
         worst = off.sort_values("difference", key=abs, ascending=False).head(ROWS_PRINTED)
         lines.append(worst.to_string(index=False, na_rep="-"))

@@ -18,6 +18,7 @@ CLASSES = LABELS["agreement"]
 METRICS = ["macro_f1", "accuracy", *(f"f1_{label}" for label in CLASSES)]
 SLOPES = {"macro_f1": "slope", "auroc": "slope_auroc"}
 BRIEF = ["two_way", "curve", "adaptation", "scarce", "correction", "held_out"]
+RESCORED: dict[str, str | None] = {}
 
 
 def lists(parameters: Any) -> dict[str, list[str]]:

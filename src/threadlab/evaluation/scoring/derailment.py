@@ -18,6 +18,12 @@ FOLLOWED = ["bag_of_words", "hierarchical_base", "hierarchical_full"]
 LONG_ENOUGH = 4
 CUTS = ["wiki_validation", "wiki_thinned", "cmv_validation"]
 OFFICIAL = ["cga_wiki", "cga_cmv"]
+RESCORED = {
+    "with_comments": None,
+    "no_delta": None,
+    "before_tuning": None,
+    "alpha": "hierarchical_multi",  # The sweep's point at the default α, and `alpha_chosen`.
+}
 
 
 def lists(parameters: Any) -> dict[str, list[str]]:

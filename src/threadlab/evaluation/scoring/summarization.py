@@ -21,6 +21,7 @@ CLASSES = LABELS["summarization"]
 METRICS = ["weighted_f1", "f1_important", "balanced_accuracy"]
 DROPS = {"weighted_f1": "relative_drop", "auroc": "relative_drop_auroc"}
 SHORT = 6  # A short sentence has at most this many words.
+RESCORED = dict.fromkeys(["unquoted", "more_agreement", "less_agreement"])
 
 
 def lists(parameters: Any) -> dict[str, list[str]]:
