@@ -149,6 +149,14 @@ def test_on_slurm_every_job_asks_for_memory_and_time_and_torch_jobs_for_a_gpu(ch
 
 
 @pytest.mark.slow
+def test_the_sample_fits_the_node_of_the_slurm_check(checkout, root):
+    script = (root / "workflow/profiles/slurm/single_node.sh").read_text()
+    printed = checkout.threadlab("reproduce", "sample", "--", "-nF", "--profile", "slurm")
+    asked = [int(size) for size in re.findall(r"mem_mb=(\d+)", printed)]
+    assert len(asked) > 200 and max(asked) <= int(re.search(r"RealMemory=(\d+)", script)[1])
+
+
+@pytest.mark.slow
 def test_with_no_remote_and_no_origin_the_run_names_the_ways_forward(checkout, server):
     changes = ["--set", f"data.files_url={server.data.files_url}"]
     printed = checkout.threadlab(

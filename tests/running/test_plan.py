@@ -1,6 +1,7 @@
 """The planned jobs, without running them."""
 
 import inspect
+import json
 import os
 import re
 from dataclasses import replace
@@ -182,3 +183,19 @@ def test_the_paper_scale_keeps_few_trained_encoders():
             kept += job.call.options.get("stored_seeds", seeds)
             assert job.resources.memory_mb >= 16000, name
     assert 0 < kept <= 18  # Half a gigabyte each.
+
+
+def test_each_rule_asks_for_a_quarter_more_memory_than_it_was_measured_to_use(root, monkeypatch):
+    monkeypatch.chdir(root)  # Only there is an accepted run to compare with.
+    # The accepted run's record is written before these three rules run.
+    peaks = [("score", 3050), ("compare", 3990), ("paper", 1330)]
+    for record in root.glob("reports/predictions/*/run.json"):
+        peaks += [
+            (row["rule"], row["peak_mib"]) for row in json.loads(record.read_text())["compute"]
+        ]
+    asked = {}
+    for name, (job, _) in planned()[1].items():
+        rule = name.partition("/")[2].partition("-")[0]
+        asked[rule] = max(asked.get(rule, 0), job.resources.memory_mb)
+    assert len(peaks) > 30
+    assert not [(rule, peak) for rule, peak in peaks if asked[rule] < 1.25 * peak]

@@ -82,7 +82,7 @@ def models(settings: Settings, corpora: Corpora, dataset: Dataset) -> Iterator[M
 
 def memory_mb(settings: Settings) -> int:
     """Return the memory, in MB, for a job that holds every agreement data set at once."""
-    return 16000 if settings.agreement.abcd else 2500
+    return 16000 if settings.agreement.abcd else 3000
 
 
 def soft_labels(settings: Settings) -> SoftLabels:

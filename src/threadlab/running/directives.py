@@ -18,6 +18,7 @@ from threadlab.running.steps import Step, step_of
 
 JOB = "{params.python:q} -m threadlab.running.start {params.request:q} {params.context:q} {log:q}"
 MOST_ENCODING_THREADS = 8
+MOST_SAMPLE_MB = 8000  # The sample is for trying a cluster out, so it must fit a small node.
 CAPTION = WORKFLOW / "workflow/report/exhibit.rst"
 
 
@@ -84,11 +85,15 @@ class Directives:
         """Return the job's threads: those that it asks for, or else those for an encoder."""
         return self.job(wildcards).resources.threads or self.host.encoding_threads
 
+    def _memory_mb(self, wildcards: Any) -> int:
+        asked = self.job(wildcards).resources.memory_mb
+        return min(asked, MOST_SAMPLE_MB) if self.plan.run.scale == "sample" else asked
+
     @property
     def resources(self) -> dict[str, Callable[[Any], int]]:
         """The job's memory in MB, runtime in minutes and GPUs, as functions of the wildcards."""
         return {
-            "mem_mb": lambda wildcards: self.job(wildcards).resources.memory_mb,
+            "mem_mb": self._memory_mb,
             "runtime": lambda wildcards: self.job(wildcards).resources.minutes,
             "gpu": lambda wildcards: self.host.gpus * self.job(wildcards).resources.gpu,
         }

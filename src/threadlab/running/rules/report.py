@@ -65,7 +65,7 @@ def _add_papers(plan: Plan, run: Run) -> None:
         """Compute a study's scores, intervals and verdicts."""
         options = {"study": study, "roles": run.registry.roles(study), "settings": evaluation}
         call = Call("evaluation.study:score", options, _predictions(run, study))
-        return Job(call, Resources(2500, 5), modules=[f"evaluation.scoring.{study}"])
+        return Job(call, Resources(4500, 10), modules=[f"evaluation.scoring.{study}"])
 
     @plan.rule("report", RESULTS)
     def results() -> Job:
@@ -97,7 +97,7 @@ def _add_papers(plan: Plan, run: Run) -> None:
         texts = MISTAKE_TEXTS if study == "agreement" and not run.rebuilds else None
         needs = {**_of(study, SCORED), **_predictions(run, study), "texts": texts}
         call = Call("reporting.paper:write", options, needs)
-        return Job(call, Resources(1500, 5), modules=[f"reporting.papers.{study}_facts"])
+        return Job(call, Resources(2000, 5), modules=[f"reporting.papers.{study}_facts"])
 
     @plan.rule("report", {"figure": GRAPH})
     def rule_graph() -> Job:
@@ -198,7 +198,7 @@ def add_rules(plan: Plan, run: Run) -> None:
             "varied": run.is_varied,
         }
         call = Call("evaluation.expected:compare", options, needs)
-        return Job(call, Resources(2500, 5), modules=[f"evaluation.scoring.{study}"])
+        return Job(call, Resources(6000, 10), modules=[f"evaluation.scoring.{study}"])
 
     verified = [target for target, studies in compared.items() if studies]
 
