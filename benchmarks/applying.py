@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
+from memory import PEAK_KIB
 from timing import RUN, say_machine, timed
 
 from threadlab.cli import APPLYING
@@ -27,14 +28,12 @@ FUNCTION = (
     "table = pandas.read_csv(sys.argv[2], dtype=str, keep_default_na=False);"
     "assert len(getattr(applying, sys.argv[1])(table))"
 )
-# The kernel's own mark of the peak. `ru_maxrss` would start from that of this process.
-PEAK = 'print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])'
 
 
 def run(name: str, file: Path, folder: str, source: str | None = None) -> float:
     """Run a command or a function in a new process, and return its peak memory in GiB, on Linux."""
     output = Path(folder, "output.html" if name == "analyze" else "output.jsonl")
-    code = f"{FUNCTION if name.endswith('()') else COMMAND}\n{PEAK}"
+    code = f"{FUNCTION if name.endswith('()') else COMMAND}\nprint({PEAK_KIB})"
     words = [sys.executable, "-c", code, name.removesuffix("()"), str(file), "-o", str(output)]
     environment = os.environ | ({"PYTHONPATH": source} if source else {})
     peak = subprocess.run(words, capture_output=True, check=True, env=environment).stdout

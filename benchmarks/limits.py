@@ -9,17 +9,15 @@ vectors take the place of its output, since real ones would take hours and no mo
 
 import csv
 import random
-import resource
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from reading import CAP_BYTES
+from memory import PEAK_KIB, cap_address_space
 
-# VmHWM is the kernel's mark of the peak. `ru_maxrss` would start from that of this process.
-MEASURED = """import numpy
+MEASURED = f"""import numpy
 from threadlab.cli import main
 from threadlab.text.frozen import FrozenEncoder
 real, random = FrozenEncoder.embed, numpy.random.default_rng(0)
@@ -29,7 +27,7 @@ def embed(encoder, texts):
     return numpy.stack(rows) if rows else numpy.empty((0, width), "f")
 FrozenEncoder.embed = embed
 assert main() == 0
-print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+print({PEAK_KIB})
 """
 
 
@@ -70,7 +68,7 @@ def measure(command: str, file: Path) -> str:
     output = file.with_name("output.html" if command == "analyze" else "output.csv")
     finished = subprocess.run(
         [sys.executable, "-c", MEASURED, command, str(file), "-o", str(output)],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES)),
+        preexec_fn=cap_address_space,
         capture_output=True,
         text=True,
     )

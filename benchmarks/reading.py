@@ -10,14 +10,14 @@ address space.
 import json
 import os
 import random
-import resource
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-CAP_BYTES = 4 * 2**30
+from memory import PEAK_KIB, cap_address_space
+
 CURRENT = """from threadlab.threads.comments import read_threads
 from threadlab.threads.records import from_file
 """
@@ -26,16 +26,15 @@ from threadlab.corpora.records import from_file
 from threadlab.corpora.threads import read_threads
 from_file = partial(from_file, required=["text"])
 """
-# VmHWM is the kernel's mark of the peak. `ru_maxrss` would start from that of this process.
-MEASURED = """import pathlib, sys, time
+MEASURED = f"""import pathlib, sys, time
 from threadlab.errors import ThreadlabError
 started, outcome = time.process_time(), "read"
 try:
     read_threads(from_file(pathlib.Path(sys.argv[1])))
 except ThreadlabError:
     outcome = "refused"
-peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-print(f"{outcome}, {time.process_time() - started:.2f} s, {peak / 1024:,.0f} MiB")
+peak = {PEAK_KIB}
+print(f"{{outcome}}, {{time.process_time() - started:.2f}} s, {{peak / 1024:,.0f}} MiB")
 """
 
 
@@ -82,7 +81,7 @@ def measure(imports: str, file: Path, source: Path) -> str:
     finished = subprocess.run(
         [sys.executable, "-B", "-c", imports + MEASURED, str(file)],
         env=os.environ | {"PYTHONPATH": str(source)},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES)),
+        preexec_fn=cap_address_space,
         capture_output=True,
         text=True,
     )

@@ -193,9 +193,8 @@ def test_each_rule_asks_for_a_quarter_more_memory_than_it_was_measured_to_use(ro
         peaks += [
             (row["rule"], row["peak_mib"]) for row in json.loads(record.read_text())["compute"]
         ]
-    asked = {}
-    for name, (job, _) in planned()[1].items():
-        rule = name.partition("/")[2].partition("-")[0]
-        asked[rule] = max(asked.get(rule, 0), job.resources.memory_mb)
+    plan, asked = planned()[0], {}
+    for _, rule, job, _ in steps_behind(plan, plan.targets["all"].files):
+        asked[rule.name] = max(asked.get(rule.name, 0), job.resources.memory_mb)
     assert len(peaks) > 30
     assert not [(rule, peak) for rule, peak in peaks if asked[rule] < 1.25 * peak]
