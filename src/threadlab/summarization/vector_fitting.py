@@ -7,6 +7,7 @@ import pandas as pd
 
 from threadlab.errors import ThreadlabError
 from threadlab.summarization.settings import VectorFitting
+from threadlab.text.glove import cooccurrences, fit_glove
 from threadlab.text.tokens import words
 from threadlab.text.word2vec import commonest, fit_word2vec
 from threadlab.text.word_vectors import read_vectors
@@ -20,8 +21,6 @@ def fit(kind: str, text: Path, settings: VectorFitting, seed: int, vectors: Path
         size, epochs = settings.dimensions, settings.word2vec_epochs
         matrix = fit_word2vec(posts, vocabulary, size, epochs, seed, settings.window)
     else:
-        from threadlab.text.glove import cooccurrences, fit_glove  # Only GloVe needs torch.
-
         ids = {word: number for number, word in enumerate(vocabulary)}
         numbered = [[ids.get(word, -1) for word in post] for post in posts]
         together = cooccurrences(numbered, len(ids), settings.window)
