@@ -14,6 +14,7 @@ from threadlab.core.digests import content_digest
 from threadlab.core.places import REPORTS, RESULTS, WORKFLOW
 from threadlab.core.terminal import printable
 from threadlab.corpora.fetching.cache import is_cached
+from threadlab.corpora.fetching.pins import download_size
 from threadlab.running.integrity import Integrity
 from threadlab.running.receipts import (
     job_key,
@@ -104,7 +105,8 @@ def _downloads(plan: Plan, steps: list[Step]) -> str:
             # An address may hold a password, so only its host is shown.
             remote = data.usable_remote() and (urlsplit(data.remote).hostname or data.remote)
             source = f"the DVC remote {remote!s}" if remote else " and ".join(sorted(hosts))
-            sources[source].append(f"{options['corpus']} ({pin['size'] / 1e6:.1f} MB)")
+            size = f"{pin['size'] / 1e6:.1f} MB" if remote else download_size(options["corpus"])
+            sources[source].append(f"{options['corpus']} ({size})")
     listed = "; ".join(f"{', '.join(names)} from {source}" for source, names in sources.items())
     return f"It downloads {listed or 'nothing'}."
 

@@ -18,16 +18,21 @@ from threadlab.errors import ThreadlabError
 
 TIMEOUT = (10, 60)  # Seconds to connect, and between bytes.
 CHUNK = 1 << 14
+GONE = (404, 410, 451)
 LONGEST_WAIT = 900  # A server that asks for more seconds than this stops the run.
 PAUSES_AFTER_A_LIMIT = 60  # GitHub asks for a minute where its answer names no time.
 
 _session = cache(requests.Session)
 
 
-def download(url: str, target: Path, settings: DataSettings, corpus: str) -> None:
+def download(
+    url: str, target: Path, settings: DataSettings, corpus: str, by_hand: Path | None = None
+) -> None:
     """Download `url` to `target`, which appears only once it is complete.
 
-    An interrupted download resumes from a `.part` file beside it. `corpus` is for error messages.
+    An interrupted download resumes from a `.part` file beside it, if the server allows that.
+    Error messages name the `corpus`, and say that a file which is gone can be put at `by_hand`,
+    which by default is `target`.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
     partial, host = target.with_name(target.name + ".part"), urlsplit(url).hostname
@@ -53,7 +58,12 @@ def download(url: str, target: Path, settings: DataSettings, corpus: str) -> Non
     except requests.RequestException as error:
         answer, remedy = error.response, "Check the connection and run again"
         cause = type(error).__name__ if answer is None else f"HTTP {answer.status_code}"
-        if _is_limited(answer):
+        if answer is not None and answer.status_code in GONE:
+            remedy = (
+                "The file is no longer published there. Get a copy from a fork, a web archive or "
+                f"its authors, save it as {by_hand or target}, and run again"
+            )
+        elif _is_limited(answer):
             asked = _asked_wait(answer)
             when = f"in {asked / 60:.0f} minutes" if asked and asked > 90 else "in a few minutes"
             remedy = f"{host} limits the rate of requests from this address. Run again {when}"
@@ -61,8 +71,9 @@ def download(url: str, target: Path, settings: DataSettings, corpus: str) -> Non
             remedy = f"{host} answered, but did not give the file. Run again later"
         raise ThreadlabError(
             f"Corpus {corpus}: cannot download {target.name} from {url} ({cause}). "
-            f"{remedy}, which resumes; or set data.remote in params.yaml "
-            "to a DVC remote that holds the corpora. `./reproduce sample` needs neither."
+            f"{remedy}. Files that have arrived whole are kept. You can also set data.remote in "
+            "params.yaml to a DVC remote that holds the corpora. `./reproduce sample` needs no "
+            "download."
         ) from error
     partial.replace(target)
 

@@ -27,7 +27,8 @@ def pull(corpus: str, name: str, data: DataSettings, stamp: Path) -> None:
         shutil.copytree(target, staging.folder)
     else:
         archive = staging.downloads / f"{name}.zip"
-        download(f"{data.convokit_url}/{name}/{name}.zip", archive, data, corpus)
+        url = f"{data.convokit_url}/{name}/{name}.zip"
+        download(url, archive, data, corpus, by_hand=target / archive.name)
         if not _is_whole(archive):
             raise ThreadlabError(
                 f"Corpus {corpus}: {archive.name} is not a whole zip file. "
@@ -53,5 +54,5 @@ def _is_whole(archive: Path) -> bool:
     try:
         with zipfile.ZipFile(archive) as members:
             return members.testzip() is None
-    except (zipfile.BadZipFile, zlib.error):
+    except zipfile.BadZipFile, zlib.error:
         return False

@@ -12,6 +12,9 @@ from threadlab.errors import ThreadlabError
 
 ORIGINS = Path(__file__).parent / "../tables/origins.csv"
 FAULTS_LISTED = 10
+MOST_SINGLE_FILES = 20
+# The least size in MB of an archive that holds much more than the corpus. GitHub publishes none.
+LARGE_ARCHIVES = {"argument_dialogues": 49}
 
 
 class Origin(NamedTuple):
@@ -48,6 +51,29 @@ def read_origins(table: Path = ORIGINS) -> dict[str, list[Origin]]:
             corpus, size = row.pop("corpus"), int(row.pop("bytes"))
             origins.setdefault(corpus, []).append(Origin(size=size, **row))
     return origins
+
+
+def by_commit(files: list[Origin]) -> dict[tuple[str, str], list[Origin]]:
+    """Group `files` by the repository and the commit in which they were published."""
+    groups: dict[tuple[str, str], list[Origin]] = {}
+    for origin in files:
+        groups.setdefault((origin.repository, origin.commit), []).append(origin)
+    return groups
+
+
+def comes_as_archive(files: list[Origin]) -> bool:
+    """Return whether one commit has so many `files` that its whole archive is downloaded."""
+    return any(len(group) > MOST_SINGLE_FILES for group in by_commit(files).values())
+
+
+def download_size(corpus: str) -> str:
+    """Say how much is downloaded when `corpus` comes from where it was published."""
+    files = read_origins().get(corpus, [])
+    size = f"{sum(origin.size for origin in files) / 1e6:.1f} MB"
+    if not comes_as_archive(files):
+        return size
+    least = f" of at least {LARGE_ARCHIVES[corpus]} MB" if corpus in LARGE_ARCHIVES else ""
+    return f"{size}, out of an archive{least}"
 
 
 def verify(corpus: str, folder: Path, origins: list[Origin], remedy: str) -> None:

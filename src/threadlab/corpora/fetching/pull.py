@@ -3,7 +3,6 @@
 import shutil
 import tarfile
 import zlib
-from collections import defaultdict
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -14,6 +13,8 @@ from threadlab.corpora.fetching.download import download
 from threadlab.corpora.fetching.pins import (
     ORIGINS,
     Origin,
+    by_commit,
+    comes_as_archive,
     corpus_error,
     read_origins,
     verify,
@@ -22,9 +23,6 @@ from threadlab.corpora.fetching.pins import (
 from threadlab.corpora.fetching.staging import Staging
 from threadlab.corpora.settings import DataSettings
 from threadlab.errors import ThreadlabError
-
-# If more files than this come from one commit, its archive is downloaded in a single request.
-MOST_SINGLE_FILES = 20
 
 
 def pull(
@@ -86,15 +84,13 @@ def _from_remote(
 def _from_origins(
     corpus: str, pin: dict[str, Any], files: list[Origin], staging: Staging, data: DataSettings
 ) -> None:
-    by_commit = defaultdict(list)
-    for origin in files:
-        by_commit[origin.repository, origin.commit].append(origin)
-    for (repository, commit), origins in by_commit.items():
+    for (repository, commit), origins in by_commit(files).items():
         wanted = [o for o in origins if o.fault(staging.downloads / o.file)]
-        if wanted and len(origins) > MOST_SINGLE_FILES:
+        if wanted and comes_as_archive(origins):
             archive = staging.root / f"{commit}.tar.gz"
             url = f"{data.archives_url}/{repository}/archive/{commit}.tar.gz"
-            download(url, archive, data, corpus)
+            if not archive.exists():  # A user may have supplied it.
+                download(url, archive, data, corpus)
             _unpack(corpus, archive, wanted, staging.downloads)
         else:
             for origin in progress(wanted, f"{corpus} files"):
