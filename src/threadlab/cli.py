@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from threadlab import __version__
 from threadlab.core.disk import FULL, says_full
+from threadlab.core.places import keep_caches_writable
 from threadlab.core.terminal import printable, printable_lines
 from threadlab.errors import ThreadlabError
 
@@ -192,6 +193,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             gc.enable()
             options.columns = dict(options.columns or [])
             return run(**vars(options))
+        keep_caches_writable()
         if options.command == "list":
             from threadlab.running.listing import print_list
 

@@ -1,6 +1,7 @@
 """The paths that threadlab uses. Results, data and reports are relative to the working folder."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
@@ -25,7 +26,22 @@ def cache_root() -> Path:
     return Path(os.environ.get("THREADLAB_CACHE", SHARED / "cache"))
 
 
+def _cache_home() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
+
+
+def keep_caches_writable() -> None:
+    """Where the home folder is read-only, have libraries keep their caches beside the workflow's.
+
+    Snakemake and the hub's client fail otherwise. Call this before either is imported.
+    """
+    with suppress(OSError):
+        _cache_home().mkdir(parents=True, exist_ok=True)
+    if not os.access(_cache_home(), os.W_OK):
+        os.environ["XDG_CACHE_HOME"] = str(caches := cache_root().resolve() / "libraries")
+        os.environ.setdefault("MPLCONFIGDIR", str(caches / "matplotlib"))
+
+
 def user_cache_root() -> Path:
     """Return the cache of the commands that run in any folder. It never holds a user's text."""
-    caches = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(os.environ.get("THREADLAB_CACHE") or Path(caches, "threadlab"))
+    return Path(os.environ.get("THREADLAB_CACHE") or _cache_home() / "threadlab")

@@ -4,13 +4,12 @@ import json
 import os
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from threadlab.core.digests import content_digest
 from threadlab.core.disk import FULL, says_full
@@ -24,11 +23,10 @@ from huggingface_hub import constants
 
 constants.HF_HUB_DISABLE_TELEMETRY = True  # transformers may have imported it before us.
 
-T = TypeVar("T")
-
 COMMIT = re.compile("[0-9a-f]{40}")
 ANSWER_SECONDS = 30.0  # How long the hub may take to say which files a model has.
 STALL_SECONDS = 120.0  # How long a download may go without a new byte.
+CHUNK_BYTES = 1 << 14
 
 
 def is_commit(revision: str | None) -> bool:
@@ -63,7 +61,8 @@ def locate(name: str, revision: str | None) -> Path:
     commit, files = _listing(name, revision)
     for file in sorted(files, key=lambda file: file.endswith(".safetensors")):
         download = partial(huggingface_hub.hf_hub_download, name, file, revision=commit)
-        path = _patiently(name, download, STALL_SECONDS)
+        with _written_as_it_arrives():
+            path = _patiently(name, download, STALL_SECONDS)
     return Path(str(path)).parent
 
 
@@ -110,7 +109,22 @@ def _listing(name: str, revision: str | None) -> tuple[str, list[str]]:
     return str(revision if is_commit(revision) else info.sha), files
 
 
-def _patiently(name: str, request: Callable[[], T], seconds: float) -> T:
+@contextmanager
+def _written_as_it_arrives() -> Iterator[None]:
+    """Have the hub's client grow a file steadily, so that a slow download can be told from a stall.
+
+    By default it downloads through Xet, which holds data in memory for minutes, or else writes
+    10 MB at a time.
+    """
+    before = constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE
+    constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = True, CHUNK_BYTES
+    try:
+        yield
+    finally:
+        constants.HF_HUB_DISABLE_XET, constants.DOWNLOAD_CHUNK_SIZE = before
+
+
+def _patiently[T](name: str, request: Callable[[], T], seconds: float) -> T:
     """Return the result of `request`, unless the model's files stop growing for `seconds`.
 
     The client's own time limits do not cover every request, and it retries a stalled one.
