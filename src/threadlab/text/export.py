@@ -27,6 +27,17 @@ EXAMPLES = (
 EXAMPLE_TOKENS = 64
 LONG_TOKENS = 300  # Longer than a local attention window, so that the trace includes its mask.
 TOLERANCE = 1e-3  # Of the traced graph against torch, relative to the size of the states.
+# The int8 graph is compared with the model on these, which took no part in its calibration.
+CHECKS = (
+    "Nobody asked for your opinion, so stop changing the page.",
+    "Could we move the meeting to Friday? I am away until Thursday night.",
+    "Prices rose by 3% last year, while wages stayed flat. That is why people feel poorer.",
+    "Good point. I had not thought of it that way.",
+    "If the law were enforced as it is written, would we need another one? I doubt it, and the "
+    "courts seem to doubt it too.",
+    "The battery lasts two days, but the screen is hard to read in sunlight.",
+)
+LARGEST_ERROR = 0.4  # As a share of the exact vectors' spread. Our encoders have about 0.1.
 
 
 def export(settings: EncoderSettings, folder: Path) -> tuple[str, bytes]:
@@ -36,21 +47,38 @@ def export(settings: EncoderSettings, folder: Path) -> tuple[str, bytes]:
     It is the same for any `max_tokens`.
     """
     definition, model = load(settings, folder, attn_implementation="eager")
-    examples = list(map(Tokenizer(definition, EXAMPLE_TOKENS), EXAMPLES))
+    tokenize = Tokenizer(definition, EXAMPLE_TOKENS)
+    examples = list(map(tokenize, EXAMPLES))
     # RoBERTa has two positions that no token takes.
     places = getattr(model.config, "max_position_embeddings", 0) - 2
     tokens = min(LONG_TOKENS, places) if places > 0 else LONG_TOKENS
     long = Tokenizer(definition, tokens)(" ".join(EXAMPLES * 4))
     try:
-        graph = _traced(HiddenStates(model), long, examples[1])
+        graph = _traced(network := HiddenStates(model), long, examples[1])
         quantize(graph, examples)
-        return definition, graph.SerializeToString()
+        content = graph.SerializeToString()
+        _check_int8(content, network, list(map(tokenize, CHECKS)))
+        return definition, content
     except Exception as error:  # torch, protobuf and ONNX Runtime have no error type in common.
         reason = str(error).strip().partition("\n")[0]
         raise ThreadlabError(
             f"Cannot run {settings.name} in int8 ({type(error).__name__}: {reason}). "
             "Set that encoder's `precision` to fp32."
         ) from error
+
+
+@torch.no_grad()
+def _check_int8(graph: bytes, network: HiddenStates, texts: list[Ids]) -> None:
+    """Refuse a quantized `graph` whose vectors for `texts` are far from those of `network`."""
+    session = open_session(graph)
+    found = np.array([session.run(None, {"ids": ids[None]})[0][0].mean(0) for ids in texts])
+    exact = np.array([network(torch.from_numpy(ids[None]))[0][0].numpy().mean(0) for ids in texts])
+    error = np.linalg.norm(found - exact) / np.linalg.norm(exact - exact.mean(0))
+    if not error <= LARGEST_ERROR:
+        raise ValueError(
+            f"rounding moves its vectors by {error:.0%} of their spread, and at most "
+            f"{LARGEST_ERROR:.0%} is allowed"
+        )
 
 
 @torch.no_grad()
