@@ -12,6 +12,11 @@ from threadlab.learning.settings import TrainingSettings
 KINDS = ("mean", "square", "steps")
 
 
+def is_pretrained(name: str) -> bool:
+    """Return whether the parameter called `name` is part of a pretrained encoder."""
+    return "encoder" in name.split(".")
+
+
 class AdamW:
     """The AdamW optimiser. Parameters of a submodule `encoder` use the encoder's learning rate."""
 
@@ -29,14 +34,14 @@ class AdamW:
         }
 
     @torch.no_grad()
-    def step(self) -> None:
-        """Update every parameter that has a gradient."""
+    def step(self, share: float) -> None:
+        """Update every parameter that has a gradient, at this `share` of its learning rate."""
         rates = {False: self.settings.learning_rate, True: self.settings.encoder_learning_rate}
         for pretrained, rate in rates.items():
             gradients = {
                 name: parameter.grad
                 for name, parameter in self.parameters.items()
-                if parameter.grad is not None and ("encoder" in name.split(".")) == pretrained
+                if parameter.grad is not None and is_pretrained(name) == pretrained
             }
             means, squares, steps = (
                 [self.state[f"{k}/{name}"] for name in gradients] for k in KINDS
@@ -52,7 +57,7 @@ class AdamW:
                 amsgrad=False,
                 beta1=0.9,
                 beta2=0.999,
-                lr=rate,
+                lr=rate * share,
                 weight_decay=self.settings.weight_decay,
                 eps=1e-8,
                 maximize=False,

@@ -21,7 +21,11 @@ class TrainingSettings(Section):
     learning_rate: PositiveFloat
     """AdamW's step size for the layers that are not a pretrained encoder's."""
     encoder_learning_rate: PositiveFloat
-    """The learning rate of the trainable layers of a pretrained encoder."""
+    """The learning rate of the trainable layers of a pretrained encoder.
+
+    Where there are such layers, both rates are peaks: they rise over the first tenth of the
+    planned steps, and then fall towards zero.
+    """
     weight_decay: NonNegativeFloat
     """AdamW's weight decay."""
     precision: Literal["auto", "fp32", "bf16"]

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -13,14 +12,14 @@ from torch import Tensor, nn
 
 from threadlab.core.progress import progress
 from threadlab.core.writing import whole_file
-from threadlab.learning.optimiser import AdamW
+from threadlab.learning.optimiser import AdamW, is_pretrained
 from threadlab.learning.settings import TrainingSettings
 from threadlab.text.device import pick_dtype
 
-Example = TypeVar("Example")
-Weights = dict[str, Tensor]
+type Weights = dict[str, Tensor]
 
 SECONDS_BETWEEN_CHECKPOINTS = 20.0
+WARM_UP = 0.1  # The share of the planned steps over which fine-tuning's learning rates rise.
 
 
 def learned_weights(model: nn.Module) -> Weights:
@@ -30,7 +29,17 @@ def learned_weights(model: nn.Module) -> Weights:
     return {name: value.cpu().clone() for name, value in state.items() if name not in frozen}
 
 
-def train(
+def warm_up_and_decay(step: int, steps: int) -> float:
+    """Return the share of the learning rates for `step`, counted from 0, of `steps` in all.
+
+    It rises in a straight line to 1, so that the large gradients of a new head do not spoil the
+    pretrained weights, and then falls in a straight line towards 0.
+    """
+    rising = math.ceil(WARM_UP * steps)
+    return min((step + 1) / rising, (steps - step) / (steps - rising + 1))
+
+
+def train[Example](
     model: nn.Module,
     examples: Sequence[Example],
     loss: Callable[[list[Example]], Tensor],
@@ -43,32 +52,34 @@ def train(
 
     `loss` is the mean over a batch's examples; `validate` is higher for a better model. Each epoch
     seeds its own randomness, so a run resumed from `checkpoint` equals one that never stopped.
+    A model that fine-tunes a pretrained encoder follows `warm_up_and_decay`.
     """
     optimiser = AdamW(model, settings)
     parameters = list(optimiser.parameters.values())
-    device = parameters[0].device
+    device, tunes = parameters[0].device, any(map(is_pretrained, optimiser.parameters))
     mixed = pick_dtype(settings.precision, device) == torch.bfloat16
     history: list[float] = []
     best: Weights = {}
     if checkpoint and checkpoint.exists():
         history, best = _restore(checkpoint, model, optimiser)
     saved = time.monotonic()
+    steps = math.ceil(len(examples) / settings.batch_size)
     for epoch in progress(range(len(history), settings.epochs), "epochs"):
         if history and epoch - np.argmax(history) > settings.patience:
             break
         random = np.random.default_rng([seed, epoch])
         torch.manual_seed(int(random.integers(2**31)))
         model.train()
-        steps = math.ceil(len(examples) / settings.batch_size)
-        for batch in progress(np.array_split(random.permutation(len(examples)), steps), "batches"):
+        batches = np.array_split(random.permutation(len(examples)), steps)
+        for step, batch in enumerate(progress(batches, "batches"), epoch * steps):
             for parameter in parameters:
                 parameter.grad = None
             for part in np.array_split(batch, min(settings.accumulation, len(batch))):
                 with torch.autocast(device.type, torch.bfloat16, mixed):
-                    part_loss = loss([examples[n] for n in part]) * len(part) / len(batch)
+                    part_loss = loss([examples[n] for n in part.tolist()]) * len(part) / len(batch)
                 torch.autograd.backward(part_loss)
             nn.utils.clip_grad_norm_(parameters, 1.0, error_if_nonfinite=True)
-            optimiser.step()
+            optimiser.step(warm_up_and_decay(step, steps * settings.epochs) if tunes else 1)
         model.eval()
         with torch.no_grad():
             history.append(validate())

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
+from torch.utils.checkpoint import checkpoint
 
 from threadlab.text.checkpoint import check_settings
 from threadlab.text.device import BATCH_TOKENS, float_precision, pick_device
@@ -14,6 +15,9 @@ from threadlab.text.precision import frozen_precision
 from threadlab.text.pretrained import load
 from threadlab.text.settings import EncoderSettings
 from threadlab.text.tokenizer import Keep, Tokenizer
+
+# Tokens times trainable layers times width. The activations of this many take about 5 GiB in fp32.
+MOST_STATES_KEPT = 8192 * 12 * 768
 
 
 class Encoder(nn.Module):
@@ -55,27 +59,39 @@ class Encoder(nn.Module):
         return list(map(torch.from_numpy, found))
 
     def forward(self, states: Sequence[Tensor]) -> Tensor:
-        """Return one vector for each of `states`, through the trainable layers."""
+        """Return one vector for each of `states`, through the trainable layers.
+
+        For a large input, each batch's activations are computed again in the backward pass instead
+        of being kept. The gradients are the same, and memory holds only one batch at a time.
+        """
+        size = sum(map(len, states)) * (len(self.layers) - self.frozen) * self.width
+        recompute = torch.is_grad_enabled() and size > MOST_STATES_KEPT
         order, pooled = [], []
         for batch in self._batches(states):
-            pooled += self._means([states[n] for n in batch])
+            pooled += self._means([states[n] for n in batch], recompute)
             order += batch
         return torch.stack(pooled)[torch.tensor(order).argsort()]
 
-    def _means(self, inputs: Sequence[Tensor]) -> list[Tensor]:
+    def _means(self, inputs: Sequence[Tensor], recompute: bool) -> list[Tensor]:
         """Run the trainable layers over one batch, and average each text without its padding."""
         lengths = torch.tensor([len(tokens) for tokens in inputs])
         filler = 0 if self.frozen else self._padding
         hidden = pad_sequence(list(inputs), batch_first=True, padding_value=filler).to(self.device)
         padding = (torch.arange(hidden.shape[1]) >= lengths[:, None]).to(self.device)
         mask = torch.where(padding, -torch.inf, 0.0)[:, None, None, :]
+        if recompute:  # It repeats the dropout of the device that its arguments are on.
+            hidden = checkpoint(self._top, hidden, mask, use_reentrant=False)
+        else:
+            hidden = self._top(hidden, mask)
+        return [tokens[:length].mean(0) for tokens, length in zip(hidden, lengths, strict=True)]
+
+    def _top(self, hidden: Tensor, mask: Tensor) -> Tensor:
         with torch.autocast(self.device.type, torch.bfloat16, self.settings.precision == "bf16"):
             if not self.frozen:
                 hidden = self.embeddings(input_ids=hidden)
             for layer in self.layers[self.frozen :]:
                 hidden = layer(hidden, attention_mask=mask)
-        rows = zip(hidden.float(), lengths, strict=True)
-        return [tokens[:length].mean(0) for tokens, length in rows]
+        return hidden.float()
 
     def _batches(self, inputs: Sequence[Tensor]) -> Iterator[list[int]]:
         """Yield positions in `inputs`, longest first, in batches of like length."""
