@@ -3,18 +3,15 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from threadlab.registry.parameters import load_settings
 from threadlab.running.record import hardware
-
-T = TypeVar("T")
 
 RUN = Path("results/cpu")
 SETTINGS = load_settings()
 
 
-def timed(work: Callable[[], T]) -> tuple[T, float]:
+def timed[T](work: Callable[[], T]) -> tuple[T, float]:
     """The result, and the wall-clock time in seconds."""
     started = time.perf_counter()
     return work(), time.perf_counter() - started

@@ -74,7 +74,7 @@ def test_the_combiner_is_logistic_regression():
     inputs = (inputs - inputs.mean(0)) / inputs.std(0)
     classes = (inputs[:, 0] + RANDOM.normal(size=200) > [[-1], [0.5]]).sum(0)
     ours = fit_combiner(inputs * 7 + 3, 3, cross_entropy(classes, balancing(classes)), 2)
-    theirs = LogisticRegression(C=0.5, class_weight="balanced", tol=1e-8).fit(inputs, classes)
+    theirs = LogisticRegression(alpha=2, class_weight="balanced", tol=1e-8).fit(inputs, classes)
     assert ours.logits(inputs * 7 + 3) == pytest.approx(theirs.decision_function(inputs), abs=0.01)
 
 

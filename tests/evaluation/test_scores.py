@@ -139,7 +139,7 @@ def test_a_weight_agrees_with_scikit_learn_and_holds_the_other_feature_fixed(par
         first_weight(rows, names, truth, params.evaluation)
         for names in (["tone"], ["tone", "length"])
     )
-    model = LogisticRegression(C=1e3, tol=1e-8).fit(scale(rows[["tone", "length"]]), truth)
+    model = LogisticRegression(alpha=1e-3, tol=1e-8).fit(scale(rows[["tone", "length"]]), truth)
     assert beside.value == pytest.approx(model.coef_[0, 0], abs=1e-4)
     assert alone.interval(0.95)[1] < 0
     assert beside.interval(0.95)[0] < 0 < beside.interval(0.95)[1]

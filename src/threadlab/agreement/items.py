@@ -45,7 +45,7 @@ def in_threads(utterances: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame:
     return links.join(described.drop(columns=links.columns, errors="ignore"))
 
 
-def by_rule_none(pairs: pd.DataFrame) -> "pd.Series[bool]":
+def by_rule_none(pairs: pd.DataFrame) -> pd.Series[bool]:
     """Return whether each pair replies to the root or to oneself, which ABCD calls *none*."""
     return pairs["quote_is_root"] | pairs["same_author"]
 

@@ -11,7 +11,7 @@ from threadlab.text.tokens import words
 LONG = 100  # A long response has more words than this.
 
 
-def _holds(texts: "pd.Series[str]", *lists: str) -> "pd.Series[bool]":
+def _holds(texts: pd.Series[str], *lists: str) -> pd.Series[bool]:
     terms = (term for name in lists for term in TERMS[name].split(", "))
     pattern = "|".join(r"n['’]t\b" if t == "n't" else rf"\b{re.escape(t)}\b" for t in terms)
     return texts.str.contains(pattern, case=False)

@@ -22,7 +22,7 @@ OPEN_FAMILIES = (
 )
 
 
-def families(names: npt.ArrayLike) -> "pd.Categorical[str]":
+def families(names: npt.ArrayLike) -> pd.Categorical[str]:
     """Return the family of each feature, which is the first two parts of its name."""
     return pd.Categorical(["/".join(name.split("/", 2)[:2]) for name in np.asarray(names)])
 
@@ -33,7 +33,7 @@ class Scaling:
     def __init__(self, min_pairs: int) -> None:
         self.min_pairs = min_pairs
 
-    def fit(self, counts: csr_array, family: "pd.Categorical[str]") -> Self:
+    def fit(self, counts: csr_array, family: pd.Categorical[str]) -> Self:
         """Learn the columns and weights from `counts` of shape (pairs, features)."""
         rows, columns = counts.shape
         pairs = np.bincount(counts.indices, minlength=columns)

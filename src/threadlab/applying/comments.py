@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -14,7 +13,7 @@ from threadlab.threads import limits
 from threadlab.threads.comments import read_threads
 from threadlab.threads.records import Records, from_file, from_frame
 
-Threads: TypeAlias = pd.DataFrame | str | PathLike[str]
+type Threads = pd.DataFrame | str | PathLike[str]
 
 BATCH_SENTENCES = 20_000
 BATCH_CHARACTERS = 2_000_000

@@ -32,7 +32,7 @@ def _opening_threshold(head: Head, false_alarms: float | None = None) -> float:
     return head.alarms.opening(false_alarms)
 
 
-def _links(comments: pd.DataFrame, worded: "pd.Series[bool]") -> "pd.Series[float]":
+def _links(comments: pd.DataFrame, worded: pd.Series[bool]) -> pd.Series[float]:
     """Return each comment's nearest ancestor that has words, so a removed one cuts no chain."""
     nearest: dict[object, float] = {}
     for number, parent, has_words in zip(comments.index, comments["parent"], worded, strict=True):
@@ -40,7 +40,7 @@ def _links(comments: pd.DataFrame, worded: "pd.Series[bool]") -> "pd.Series[floa
     return comments["parent"].map(nearest).fillna(-1)
 
 
-def _encoded(texts: "pd.Series[str]", head: Head, models: Models) -> dict[str, Matrix]:
+def _encoded(texts: pd.Series[str], head: Head, models: Models) -> dict[str, Matrix]:
     """Return the blocks that need the encoder: each text's `vectors` and, if read, its `tone`."""
     blocks: dict[str, list[Matrix]] = defaultdict(list)
     for portion in models.portions(head, texts):

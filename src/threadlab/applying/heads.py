@@ -84,7 +84,7 @@ class Models:
         """Return the pieces in which `head` reads each text, or the first `most` of them."""
         return [cut(text, most) if head.in_pieces else [text] for text in texts]
 
-    def portions(self, head: Head, texts: "pd.Series[str]") -> Iterator[dict[Hashable, list[str]]]:
+    def portions(self, head: Head, texts: pd.Series[str]) -> Iterator[dict[Hashable, list[str]]]:
         """Yield the pieces of `texts`, by their index, in portions whose vectors fit in memory.
 
         A vector takes over a kilobyte, and one conversation may have millions of short pieces.

@@ -48,9 +48,9 @@ def summarize(comments: pd.DataFrame, models: Models, length: int | None = None)
     words = rows["text"].str.split().map(len).groupby(rows["conversation_id"]).sum()
     # A comment with no speaker has one of its own.
     speakers = ranked["speaker"].str.casefold().astype(object).fillna(ranked["number"])
-    candidates = list(map(Candidate, ranked["text"], ranked["score"], speakers))
+    candidates = list(map(Candidate, ranked["text"], ranked["score"], speakers, strict=False))
     chosen = [
-        places[pick]
+        int(places[pick])
         for name, places in ranked.groupby("conversation_id").indices.items()
         for pick in choose([candidates[place] for place in places], length, words[str(name)])
     ]

@@ -65,7 +65,7 @@ class Call:
         }
         return partial(function, **converted)
 
-    def within(self, folder: Path) -> "Call":
+    def within(self, folder: Path) -> Call:
         """Return a copy in which the needed files, also of nested calls, are under `folder`."""
         options = map_leaves(
             self.options, lambda value: value.within(folder) if isinstance(value, Call) else value
@@ -75,7 +75,7 @@ class Call:
         )
         return replace(self, options=options, needs=needs)
 
-    def calls(self) -> Iterator["Call"]:
+    def calls(self) -> Iterator[Call]:
         """This call, and every call among its options."""
         yield self
         for value in leaves(self.options):

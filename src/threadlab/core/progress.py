@@ -2,11 +2,10 @@
 
 import logging
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from tqdm import tqdm
 
-T = TypeVar("T")
 SECONDS_BETWEEN_LINES = 20
 
 log = logging.getLogger("threadlab.core.progress")
@@ -18,7 +17,7 @@ class _Lines:
             log.info(text.strip())
 
 
-def meter(label: str, items: Iterable[T] | None = None, **options: Any) -> "tqdm[Any]":
+def meter(label: str, items: Iterable[Any] | None = None, **options: Any) -> tqdm[Any]:
     """Return a tqdm meter that logs a line every `SECONDS_BETWEEN_LINES` seconds.
 
     Work that ends sooner logs nothing. `options` are passed to tqdm.
@@ -35,6 +34,6 @@ def meter(label: str, items: Iterable[T] | None = None, **options: Any) -> "tqdm
     return tqdm(items, desc=label, **defaults | options)
 
 
-def progress(items: Iterable[T], label: str) -> Iterable[T]:
+def progress[T](items: Iterable[T], label: str) -> Iterable[T]:
     """Iterate over `items`, reporting how far the loop has come."""
     return meter(label, items)

@@ -122,7 +122,7 @@ def script_imports(script: Path) -> tuple[list[Path], set[str]]:
         file = waiting.pop()
         try:
             nodes = list(ast.walk(ast.parse(file.read_bytes())))
-        except (OSError, SyntaxError, ValueError):  # The job that runs the file reports that.
+        except OSError, SyntaxError, ValueError:  # The job that runs the file reports that.
             continue
         for name in _imports(nodes, file.parent.relative_to(script.parent).parts):
             first = name.partition(".")[0]

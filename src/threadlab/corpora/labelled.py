@@ -1,15 +1,12 @@
 """What the readers of a user's labelled files share."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 import pandas as pd
 
 from threadlab.corpora.schemas import utterance_table
 from threadlab.threads.comments import read_threads
 from threadlab.threads.records import Records
-
-T = TypeVar("T")
 
 TRUTH = dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y"], True)
 TRUTH |= dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n"], False)
@@ -23,7 +20,7 @@ def read_conversations(records: Records) -> pd.DataFrame:
 
 
 def decode(
-    records: Records, column: "pd.Series[str]", meanings: Mapping[str, T], hint: str
+    records: Records, column: pd.Series[str], meanings: Mapping[str, object], hint: str
 ) -> pd.Series:
     """Return what each value of `column` means, whatever its case. A blank one is missing."""
     values = column.str.casefold()

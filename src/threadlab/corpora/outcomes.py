@@ -4,7 +4,7 @@ import pandas as pd
 import pandera.pandas as pa
 
 
-def _one_split_per_group(table: pd.DataFrame) -> "pd.Series[bool]":
+def _one_split_per_group(table: pd.DataFrame) -> pd.Series[bool]:
     return table.groupby("group")["split"].transform("nunique") <= 1
 
 

@@ -34,7 +34,7 @@ def side_table(rows: list[tuple[str, str | None, str | None]]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(SIDES.columns), dtype="str")
 
 
-def pair_tables(pairs: pd.DataFrame, labels: "pd.Series[str]") -> Tables:
+def pair_tables(pairs: pd.DataFrame, labels: pd.Series[str]) -> Tables:
     """Return the tables `utterances` and `relations` for pairs that come without their threads.
 
     Each row of `pairs` becomes a conversation of its `quote_text` and its `response_text`.

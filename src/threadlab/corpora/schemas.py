@@ -17,13 +17,13 @@ ROWS_LISTED = 10
 KEY_COLUMNS = ["conversation_id", "id", "reply_to", "experiment", "test", "model", "group", "item"]
 
 
-def _parent_exists(table: pd.DataFrame) -> "pd.Series[bool]":
+def _parent_exists(table: pd.DataFrame) -> pd.Series[bool]:
     known = pd.MultiIndex.from_frame(table[["conversation_id", "id"]])
     named = pd.MultiIndex.from_frame(table[["conversation_id", "reply_to"]])
     return table["reply_to"].isna() | named.isin(known)
 
 
-def _parent_comes_first(table: pd.DataFrame) -> "pd.Series[bool]":
+def _parent_comes_first(table: pd.DataFrame) -> pd.Series[bool]:
     position = pd.Series(range(len(table)), index=table.index)
     parent = table["reply_to"].map(dict(zip(table["id"], position, strict=True)))
     return parent.isna() | (parent < position)

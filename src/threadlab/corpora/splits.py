@@ -26,7 +26,7 @@ class Split(NamedTuple):
 
 
 @cache
-def _split_schema() -> "DataFrameSchema":
+def _split_schema() -> DataFrameSchema:
     import pandera.pandas as pa  # Applying a model needs this module, and checks no split.
 
     def one_side(key: str) -> pa.Check:
@@ -52,7 +52,7 @@ def check_split(train: pd.DataFrame, test: pd.DataFrame) -> None:
     validate(_split_schema(), sides, "The split")
 
 
-def assign_folds(groups: "pd.Series[str]", folds: int, seed: int) -> Rows:
+def assign_folds(groups: pd.Series[str], folds: int, seed: int) -> Rows:
     """Return a fold number for each row, given the group of each.
 
     Groups stay whole. The largest are placed first, each in the fold that is emptiest so far, and

@@ -36,7 +36,7 @@ def labelled_conversations(tables: Path) -> pd.DataFrame:
     return as_conversations(pd.read_parquet(tables / "utterances.parquet")).merge(outcomes)
 
 
-def joined_text(conversations: pd.DataFrame) -> "pd.Series[str]":
+def joined_text(conversations: pd.DataFrame) -> pd.Series[str]:
     """Each conversation as one text."""
     return conversations["texts"].map(" ".join)
 

@@ -11,7 +11,7 @@ from threadlab.errors import ThreadlabError
 from threadlab.text.quotations import excerpt_text
 
 
-def _with_quotations(utterances: pd.DataFrame, tables: Path) -> "pd.Series[str]":
+def _with_quotations(utterances: pd.DataFrame, tables: Path) -> pd.Series[str]:
     """Return the texts with what they quote, which is the clearest sign of what they answer."""
     if not (file := tables / "quoting.parquet").exists():
         return utterances["text"]

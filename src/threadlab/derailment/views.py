@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, islice
-from typing import TypeVar
 
 import pandas as pd
-
-T = TypeVar("T")
 
 
 def texts_to_encode(conversations: pd.DataFrame, joined: bool) -> list[list[str]]:
@@ -21,12 +18,12 @@ def prefixes(texts: Sequence[str]) -> list[str]:
     return list(accumulate(texts, lambda earlier, text: f"{earlier}\n{text}"))
 
 
-def flatten(nested: Sequence[Sequence[T]]) -> list[T]:
+def flatten[T](nested: Sequence[Sequence[T]]) -> list[T]:
     """Concatenate a sequence of sequences into one list."""
     return [value for inner in nested for value in inner]
 
 
-def regroup(flat: Sequence[T], like: Sequence[Sequence[object]]) -> list[list[T]]:
+def regroup[T](flat: Sequence[T], like: Sequence[Sequence[object]]) -> list[list[T]]:
     """Undo `flatten`: cut `flat` into lists that are as long as those in `like`."""
     values = iter(flat)
     return [list(islice(values, len(inner))) for inner in like]

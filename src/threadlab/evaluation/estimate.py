@@ -30,7 +30,7 @@ class Estimate:
     seed_draws: Array
     """The same, when only the seeds are resampled."""
     seeds: int
-    sizes: "pd.Series[float]"
+    sizes: pd.Series[float]
     """The number of items that were scored under a seed, by the name of their group."""
 
     @property
@@ -53,7 +53,7 @@ class Estimate:
     def _variances(self) -> tuple[Array, Array]:
         """The variance from the groups and that from the seeds, and their degrees of freedom."""
         total, seeds = (_variance(draws) for draws in (self.draws, self.seed_draws))
-        freedom = np.maximum([self.effective_groups - 1, self.seeds - 1], 1)
+        freedom = np.array([self.effective_groups - 1, self.seeds - 1], float).clip(1)
         return np.array([max(total - seeds, 0), seeds]) * (freedom + 1) / freedom, freedom
 
     @property
@@ -117,7 +117,7 @@ def derive(function: Callable[..., Any], *parts: Estimate) -> Estimate:
     )
 
 
-def _union(first: "pd.Series[float]", second: "pd.Series[float]") -> "pd.Series[float]":
+def _union(first: pd.Series[float], second: pd.Series[float]) -> pd.Series[float]:
     if first.index.equals(second.index):
         return first
     return pd.concat([first, second]).groupby(level=0).max()
@@ -125,7 +125,7 @@ def _union(first: "pd.Series[float]", second: "pd.Series[float]") -> "pd.Series[
 
 def weighted_sum(parts: Sequence[Estimate], weights: Sequence[float] | Array) -> Estimate:
     """Return the sum of `parts`, each multiplied by its weight."""
-    return derive(lambda *scores: sum(map(np.multiply, weights, scores)), *parts)
+    return derive(lambda *scores: sum(map(np.multiply, weights, scores, strict=False)), *parts)
 
 
 def pool(parts: Sequence[Estimate]) -> Estimate:

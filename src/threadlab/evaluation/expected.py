@@ -81,7 +81,7 @@ def changed_verdicts(
     return lines
 
 
-def tally(kinds: "pd.Series[str]") -> str:
+def tally(kinds: pd.Series[str]) -> str:
     """Word how many there are of each kind, as in "3 identical, 1 different"."""
     return ", ".join(f"{n} {kind}" for kind, n in kinds.value_counts().items())
 

@@ -14,7 +14,7 @@ PENALTY = 1e-3  # Just enough to keep a weight finite when a feature separates t
 
 
 def first_weight(
-    rows: pd.DataFrame, features: list[str], truth: "pd.Series[bool]", settings: EvaluationSettings
+    rows: pd.DataFrame, features: list[str], truth: pd.Series[bool], settings: EvaluationSettings
 ) -> Estimate:
     """Estimate the change in the log-odds of `truth` for one standard deviation of a feature.
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import pandas as pd
-from typing_extensions import TypedDict
 
 from threadlab.core.calls import Call
 from threadlab.core.progress import progress

@@ -10,15 +10,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from pydantic import BaseModel
 
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 ACROSS = -1
 """The number of a fold that trains on one corpus and tests on another."""
@@ -54,7 +51,7 @@ class Fold:
         """The part of the training side on which to stop training and to choose a threshold."""
         return self._parts[1]
 
-    def known(self, scorer: "Scorer") -> Rows:
+    def known(self, scorer: Scorer) -> Rows:
         """The training rows whose scores from `scorer` are fair, and so can choose a threshold."""
         return self.train if scorer.out_of_fold else self.validation
 
@@ -100,7 +97,7 @@ def model_file(seed: int, fold: int) -> str:
 _VALUES = (str, bytes, int, float, Path, list, dict, BaseModel)
 
 
-def reuse(function: Callable[P, T]) -> Callable[P, T]:
+def reuse[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Keep a function's last result for as long as its arguments stay the same.
 
     The fits of one job share costly work this way: what depends on the items alone is done once,
@@ -116,7 +113,9 @@ def reuse(function: Callable[P, T]) -> Callable[P, T]:
     def remembering(*positional: P.args, **named: P.kwargs) -> T:
         arguments = (named, *positional)
         if not (
-            last and len(last[0][0]) == len(arguments) and all(map(same, last[0][0], arguments))
+            last
+            and len(last[0][0]) == len(arguments)
+            and all(map(same, last[0][0], arguments, strict=False))
         ):
             last.clear()  # Frees the old result before the new one is made.
             last.append((arguments, function(*positional, **named)))

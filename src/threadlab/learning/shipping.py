@@ -42,7 +42,7 @@ class FamilyFolds(Protocol):
         )
 
     @abstractmethod
-    def texts(self) -> "pd.Series[str]":
+    def texts(self) -> pd.Series[str]:
         """Return each item's text, by which overlaps between families are found."""
 
     @abstractmethod

@@ -117,11 +117,18 @@ def dots(
                 label=title_of(name),
                 **style,
             )
-        for y in range(len(rows)):
-            if not any(isinstance(entries[y], Number) for entries in series.values()):
+        for row in range(len(rows)):
+            if not any(isinstance(entries[row], Number) for entries in series.values()):
                 place = panel.get_yaxis_transform()
                 panel.text(
-                    0.98, y, NOT_RUN, color="#666", size=6, ha="right", va="center", transform=place
+                    0.98,
+                    row,
+                    NOT_RUN,
+                    color="#666",
+                    size=6,
+                    ha="right",
+                    va="center",
+                    transform=place,
                 )
         if (level := (chance or {}).get(title)) is not None:
             panel.axvline(level, **CHANCE)

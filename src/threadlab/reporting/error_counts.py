@@ -8,7 +8,7 @@ from threadlab.reporting.exhibits import Entry, Number, Table, count
 
 
 def errors_by_band(
-    rows: pd.DataFrame, positive: str, bands: Mapping[str, "pd.Series[bool]"]
+    rows: pd.DataFrame, positive: str, bands: Mapping[str, pd.Series[bool]]
 ) -> list[list[Entry]]:
     """Return a row of a table for each of `bands`, which marks some `rows` of predictions.
 

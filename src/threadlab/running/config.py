@@ -67,9 +67,9 @@ def remembered(name: str) -> Invocation | None:
     """Return how the run of this name was last started, or None if there is no record of that."""
     try:
         return Invocation(name, **json.loads(_file(name).read_bytes()))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise ThreadlabError(
             f"{_file(name)} is damaged. Delete it, and give the run's settings again."
         ) from None

@@ -49,7 +49,7 @@ def read_receipt(file: Path) -> Receipt | None:
     """Return the receipt in `file`, or None if there is none that can vouch for a result."""
     try:
         return Receipt(**json.loads(file.read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
+    except FileNotFoundError, ValueError, TypeError:
         return None
 
 

@@ -28,7 +28,7 @@ def read_posts(tables: Path) -> pd.DataFrame:
 
 
 def _tagger() -> Any:
-    steps = TfidfVectorizer(analyzer=_cues, min_df=2), LogisticRegression(C=10, max_iter=500)
+    steps = TfidfVectorizer(analyzer=_cues, min_df=2), LogisticRegression(alpha=0.1, max_iter=500)
     return make_pipeline(*steps)
 
 

@@ -87,7 +87,7 @@ def sumbasic_published(sentences: Sentences) -> Vector:
     def merit() -> Vector:
         available = np.where(unpicked > 0, probability, -1)
         has_likeliest = holds @ (available == available.max()) > 0
-        return np.where(has_likeliest, counts @ probability / lengths, -1)
+        return np.asarray(np.where(has_likeliest, counts @ probability / lengths, -1))
 
     def take(entries: slice) -> None:
         probability[word[entries]] **= 2

@@ -84,7 +84,7 @@ class Pieces(NamedTuple):
         """Return the vector of each text's first piece."""
         return self.vectors[self.starts]
 
-    def take(self, texts: npt.ArrayLike) -> "Pieces":
+    def take(self, texts: npt.ArrayLike) -> Pieces:
         """Return the pieces of the texts at these positions."""
         counts = self.counts[np.asarray(texts)]
         shift = self.starts[np.asarray(texts)] - (counts.cumsum() - counts)

@@ -44,7 +44,7 @@ class TensorCache:
             try:
                 with safe_open(shard, "np") as header:
                     keys = header.keys()
-            except (SafetensorError, FileNotFoundError):
+            except SafetensorError, FileNotFoundError:
                 shard.unlink(missing_ok=True)
             else:
                 yield shard, keys

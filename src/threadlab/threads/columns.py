@@ -47,7 +47,7 @@ class _Choice:
         self.taken: dict[str, list[str]] = {}
         """For each of our columns, the keys that it is made from."""
 
-    def values(self, column: str) -> "pd.Series[str]":
+    def values(self, column: str) -> pd.Series[str]:
         first, *others = (self.fields.table[path] for path in self.paths[column])
         for other in others:
             first = first.fillna(other)
@@ -137,7 +137,7 @@ class _Choice:
             ranks[column] = unique, referred and linked > 0, linked
         return sorted(ranks, key=lambda column: ranks[column], reverse=True)
 
-    def _links_leave(self, column: str, links: "pd.Series[str]") -> bool:
+    def _links_leave(self, column: str, links: pd.Series[str]) -> bool:
         """Say whether some row links to another row's value of `column`."""
         values = self.values(column).fillna("").map(bare)
         targets = links.map(bare)
@@ -150,7 +150,7 @@ class _Choice:
             problem = f"{listing([path])} may name each comment, or the post that it is on"
             raise self.ambiguous(problem, f"conversation_id={path}", f"id={path}")
 
-    def column(self, name: str) -> "pd.Series[str]":
+    def column(self, name: str) -> pd.Series[str]:
         """Return our column `name`. Each further column that it is made from fills its gaps."""
         first, *others = self.taken[name]
         for path in self.paths[first]:
@@ -171,7 +171,7 @@ class _Choice:
             self.taken[name].append(other)
         return values
 
-    def post_texts(self, texts: "pd.Series[str]") -> "pd.Series[str]":
+    def post_texts(self, texts: pd.Series[str]) -> pd.Series[str]:
         """Return the title and body of each opening post, and an empty string for a comment."""
         posts = pd.Series("", texts.index, dtype="str")
         if self.taken["text"][0] in POST_TEXTS:

@@ -40,7 +40,7 @@ def _with_defaults(records: Records) -> pd.DataFrame:
     return table
 
 
-def _conversations(records: Records, table: pd.DataFrame) -> "pd.Series[str]":
+def _conversations(records: Records, table: pd.DataFrame) -> pd.Series[str]:
     """Return each record's conversation, under the first of the ways in which its id is written."""
     names = table["conversation_id"]
     if records.linked and (names == "").any():

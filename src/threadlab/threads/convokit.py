@@ -7,12 +7,9 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 from threadlab.errors import ThreadlabError
 from threadlab.threads.opening import shown_name
-
-T = TypeVar("T", Path, str)
 
 UTTERANCES = ("utterances.jsonl", "utterances.json")  # ConvoKit prefers the first.
 CORPUS_FILE = re.compile(
@@ -22,7 +19,7 @@ CORPUS_FILE = re.compile(
 ENCRYPTED = 1  # A bit in the flags of a zip's member.
 
 
-def _utterances_among(source: Path, files: list[T]) -> T | None:
+def _utterances_among[T: (Path, str)](source: Path, files: list[T]) -> T | None:
     """Return the file of utterances among `files`, if there is one."""
     found = {
         Path(file).parent: file

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -21,7 +21,7 @@ SAMPLED_COLUMNS = 1000
 SAMPLED_VALUES = 200
 SAMPLED_CHARACTERS = 200
 
-Row: TypeAlias = tuple[int, dict[str, Any]]
+type Row = tuple[int, dict[str, Any]]
 """A row's number, and its values by dotted path."""
 
 

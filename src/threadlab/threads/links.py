@@ -55,12 +55,12 @@ def parents_first(records: Records, order: Iterable[int], parents: dict[int, int
     return list(placed)
 
 
-def has_link(table: pd.DataFrame) -> "pd.Series[bool]":
+def has_link(table: pd.DataFrame) -> pd.Series[bool]:
     """Say for each record whether its `reply_to` names anything."""
     return ~table["reply_to"].str.casefold().isin(NO_PARENT)
 
 
-def names_opening_post(table: pd.DataFrame) -> "pd.Series[bool]":
+def names_opening_post(table: pd.DataFrame) -> pd.Series[bool]:
     """Say for each record whether its link, if no record matches it, is to the opening post.
 
     It is if it has Reddit's prefix for a post, or is the conversation's id. In an input with no
@@ -72,7 +72,7 @@ def names_opening_post(table: pd.DataFrame) -> "pd.Series[bool]":
     return links.str.startswith(POST_PREFIX) | (links.map(bare) == conversations.map(bare))
 
 
-def conversations_from_trees(records: Records, table: pd.DataFrame) -> "pd.Series[str]":
+def conversations_from_trees(records: Records, table: pd.DataFrame) -> pd.Series[str]:
     """Return `conversation_id` with its gaps filled from the tree of replies that each is in.
 
     A tree takes the id that one of its comments has. If none has one, it is named after its root,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any
 
 from threadlab.errors import ThreadlabError
 from threadlab.threads.fields import COMPOUND
@@ -13,7 +13,7 @@ from threadlab.threads.paths import DEEPEST, EACH_KEY, flatten, follow, is_index
 FIRST_VALUES = 3  # These are held at once, and each may be a whole document.
 SURVEYED = 20  # Objects of a list that are searched for further lists.
 
-Lists: TypeAlias = dict[str, set[str]]
+type Lists = dict[str, set[str]]
 """For the path of each list of objects, which of `text` and `reply_to` its objects have."""
 
 

@@ -7,7 +7,9 @@ import lzma
 import sys
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,6 +23,8 @@ COMPRESSIONS: dict[str, Callable[[Path, str], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
+    # Pushshift's dumps of Reddit are packed with a window of 2 GiB, over the default limit.
+    ".zst": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
 }
 
 
@@ -43,7 +47,7 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
         else:
             with COMPRESSIONS.get(path.suffix.lower(), open)(path, "rb") as file:
                 yield file
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
         reason = getattr(error, "strerror", None) or "it is damaged, or is not what its name says"
         raise ThreadlabError(f"Cannot read {shown_name(path)}: {reason}.") from error
 

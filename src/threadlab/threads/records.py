@@ -26,7 +26,6 @@ JSON_ENDINGS = (".jsonl", ".ndjson", ".json", ".jsonlines")
 DELIMITED_ENDINGS = (".csv", ".tsv")
 JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*([\[\]{]|$))')
 UNREAD_ENDINGS = {
-    ".zst": "Unpack it into the command: zstd -dc --long=31 FILE | threadlab COMMAND -",
     **dict.fromkeys([".xls", ".ods", ".numbers"], "Save it as .xlsx or as CSV."),
     **dict.fromkeys([".xml", ".pkl", ".pickle"], "Save it as CSV, JSON Lines or Parquet."),
 }
@@ -50,7 +49,7 @@ class Records(NamedTuple):
         """Return the error for the record `number`."""
         return messages.fault(self.source, self.unit, number, message)
 
-    def refuse(self, faulty: "pd.Series[bool]", message: str) -> None:
+    def refuse(self, faulty: pd.Series[bool], message: str) -> None:
         """Stop at the first record that is `faulty`, if any is."""
         if faulty.any():
             raise self.fault(faulty.idxmax(), message)

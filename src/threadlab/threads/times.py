@@ -26,7 +26,7 @@ EPOCH_SECONDS = (4e8, 4e9)  # From 1982 to 2096.
 LONGEST = 80
 
 
-def _numbers(records: Records, texts: "pd.Series[str]") -> "pd.Series[float]":
+def _numbers(records: Records, texts: pd.Series[str]) -> pd.Series[float]:
     """Return timestamps that are all numbers. Epoch times in different units become seconds."""
     either = texts.str.fullmatch(r"[1-9]\d{0,2},\d{3}")
     records.refuse(either & (not either.all()), "the timestamp's comma may or may not be decimal.")
@@ -52,15 +52,15 @@ def _year_first(text: str, first: str) -> str:
     return f"{century}{year}-{month:0>2}-{day:0>2} {rest}" if int(month) <= 12 else "?"
 
 
-def _dates(texts: "pd.Series[str]") -> "pd.Series[pd.Timestamp]":
+def _dates(texts: pd.Series[str]) -> pd.Series[pd.Timestamp]:
     clear = texts.where(texts.str.contains(CLEAR_DATE), "?")
     dates = pd.to_datetime(clear, format="mixed", utc=True, errors="coerce")
     return dates.where(dates.dt.year > 1000)  # With no year, a date is read as of the year 1.
 
 
 def read_times(
-    records: Records, texts: "pd.Series[str]", conversations: "pd.Series[str]"
-) -> "pd.Series[float]":
+    records: Records, texts: pd.Series[str], conversations: pd.Series[str]
+) -> pd.Series[float]:
     """Return numbers that order each conversation, by record number. A blank text gives NaN.
 
     A date whose day and month could change places is read each way. The readings that fit every

@@ -31,7 +31,7 @@ def _cells(values: Any, formulas: Any) -> Iterator[list[str]]:
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # Some programs write a size that leaves rows out.
     for cells, typed in zip(values.rows, formulas.values, strict=True):
-        yield list(map(_text, cells, typed))
+        yield list(map(_text, cells, typed, strict=False))
 
 
 def _rows(source: str, values: Any, formulas: Any, names: Names, name: str | None) -> Iterator[Row]:

@@ -62,8 +62,12 @@ def describe(
         "words": lambda: hashed(plain()),
         "scoped": lambda: hashed(map(_with_opening, map(scoped, spelled()))),
         "opening": lambda: hashed(["^", *words[:OPENING]] for words in plain()),
-        "form": lambda: np.array(list(map(_form, map(tokens, quoted), plain())), float),
-        "stance": lambda: np.array(list(map(_stance, map(normalised, quoted), spelled())), float),
+        "form": lambda: np.array(
+            list(map(_form, map(tokens, quoted), plain(), strict=False)), float
+        ),
+        "stance": lambda: np.array(
+            list(map(_stance, map(normalised, quoted), spelled(), strict=False)), float
+        ),
         "vectors": responses.mean,
         "first": responses.first,
     }
@@ -82,7 +86,7 @@ def _compared(quotes: Matrix, responses: Matrix) -> Matrix:
     return np.hstack([quotes, quotes * responses, np.abs(quotes - responses)])
 
 
-def in_thread(pairs: pd.DataFrame, utterances: pd.DataFrame) -> tuple["pd.Series[str]", Matrix]:
+def in_thread(pairs: pd.DataFrame, utterances: pd.DataFrame) -> tuple[pd.Series[str], Matrix]:
     """Describe each pair's place in its thread, and return a key and a matrix with a row for each.
 
     The key is the same for all pairs between two speakers in one discussion. The matrix is the
@@ -93,7 +97,7 @@ def in_thread(pairs: pd.DataFrame, utterances: pd.DataFrame) -> tuple["pd.Series
     quoter, quoted = (pairs[key].map(posts["speaker"]) for key in ("response_id", "quote_id"))
     replies = utterances.assign(to=utterances["reply_to"].map(posts["speaker"]))
 
-    def count(*keys: tuple[str, "pd.Series[str]"]) -> Matrix:
+    def count(*keys: tuple[str, pd.Series[str]]) -> Matrix:
         sizes = replies.groupby([name for name, _ in keys]).size()
         asked = pd.MultiIndex.from_arrays([values for _, values in keys])
         return np.asarray(np.log1p(sizes.reindex(asked).fillna(0)))

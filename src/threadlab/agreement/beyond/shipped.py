@@ -43,7 +43,7 @@ class Families(FamilyFolds, Agreement):
         rows["sided"] = rows["dataset"].isin(sided)
         rows["trains"] = rows["tests"] = ~rows["sided"] | (rows["label"] != "none")
 
-    def texts(self) -> "pd.Series[str]":
+    def texts(self) -> pd.Series[str]:
         return self.items["quote"] + "\n" + self.items["response"]
 
     def decide(self, fold: Fold, scorer: Scorer, rows: Rows) -> Decisions | None:
@@ -60,7 +60,7 @@ class Families(FamilyFolds, Agreement):
         return float(macro_f1(counts.reindex(columns=labels, fill_value=0).to_numpy(float)))
 
 
-def _balanced(rows: pd.DataFrame) -> "pd.Series[float]":
+def _balanced(rows: pd.DataFrame) -> pd.Series[float]:
     """Return weights with a mean of one, under which each data set's labels count the same."""
     by_label = rows.groupby(["dataset", "label"])["label"].transform("size")
     by_dataset = rows.groupby("dataset")["label"]

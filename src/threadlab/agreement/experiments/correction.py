@@ -42,7 +42,7 @@ class StatedIntent(Agreement):
 
 def suspects(
     pairs: pd.DataFrame, logits: Matrix, train: Rows, confidence: float
-) -> "pd.Series[bool]":
+) -> pd.Series[bool]:
     """Return whether each pair's side label is wrong with a probability of at least `confidence`.
 
     The `logits` of a text model cannot say that alone: they ignore the label, which is usually
@@ -63,7 +63,7 @@ _describe = reuse(describe_labelled)
 
 
 def _trainer(
-    data: Data, labels: "pd.Series[str]", train: Rows, stacking: StackingSettings, seed: int
+    data: Data, labels: pd.Series[str], train: Rows, stacking: StackingSettings, seed: int
 ) -> Trainer:
     hard = {name: (labels == name).astype(float) for name in OTHER}
     problem = make_problem(Data(data.rows.assign(label=labels, **hard), data.blocks))

@@ -16,7 +16,7 @@ from threadlab.agreement.settings import ClassifierSettings
 from threadlab.corpora.splits import Rows
 
 
-def regress(features: Any, labels: "pd.Series[str]", settings: ClassifierSettings) -> Any:
+def regress(features: Any, labels: pd.Series[str], settings: ClassifierSettings) -> Any:
     """Fit a logistic regression in which every class weighs the same, however rare it is.
 
     With a single class or no feature, the model predicts the class frequencies instead.
@@ -25,7 +25,7 @@ def regress(features: Any, labels: "pd.Series[str]", settings: ClassifierSetting
         return DummyClassifier().fit(features, labels)
     # On these wide, sparse matrices, Newton's method converges in a fraction of L-BFGS's time.
     model = LogisticRegression(
-        C=settings.regularisation, class_weight="balanced", solver="newton-cg"
+        alpha=1 / settings.regularisation, class_weight="balanced", solver="newton-cg"
     )
     return model.set_params(tol=5e-4).fit(features, labels)
 

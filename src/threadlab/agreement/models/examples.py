@@ -17,13 +17,13 @@ class Examples:
     pairs: pd.DataFrame
     counts: csr_array
     """The raw values, of shape (pairs, features)."""
-    names: "pd.Index[str]"
+    names: pd.Index[str]
     """The name of each feature, as `group/family/detail`."""
-    family: "pd.Categorical[str]"
+    family: pd.Categorical[str]
     """The family of each feature, as `group/family`."""
 
 
-def _read(features: Path) -> tuple["pd.Index[str]", csr_array]:
+def _read(features: Path) -> tuple[pd.Index[str], csr_array]:
     with np.load(features) as stored:
         names = pd.Index(stored["names"].tobytes().decode().split("\n"))
         shape = (len(stored["indptr"]) - 1, len(names))

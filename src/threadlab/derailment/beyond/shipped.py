@@ -60,7 +60,7 @@ class Families(FamilyFolds, Alarming):
         rows["trains"] = rows["tests"] | ~rows["dataset"].isin(copies)
         rows["check"] = rows["dataset"].isin(checks)
 
-    def texts(self) -> "pd.Series[str]":
+    def texts(self) -> pd.Series[str]:
         return joined_text(self.items)
 
     def merit(self, decisions: pd.DataFrame) -> float:

@@ -70,7 +70,7 @@ class Prefixes:
         weights = 1 / np.bincount(conversations)[conversations]
         scorers = []
         for strength in how.regularisation:
-            model = LogisticRegression(C=strength, max_iter=1000)
+            model = LogisticRegression(alpha=1 / strength, max_iter=1000)
             model.fit(features[rows], self.derails[conversations], weights)
             scorers.append(self.scorer(model.predict_proba(features)[:, 1]))
         held_out = self.derails[fold.validation]
@@ -123,7 +123,7 @@ def handcrafted(
 
 def _constant(items: pd.DataFrame, rows: Rows, scores: Any) -> Scores:
     """Each conversation's one score, repeated for all of its prefixes."""
-    return list(map(np.full, items["texts"].iloc[rows].map(len), scores))
+    return list(map(np.full, items["texts"].iloc[rows].map(len), scores, strict=False))
 
 
 def majority(items: pd.DataFrame, fold: Fold, seed: int) -> Scorer:

@@ -20,7 +20,7 @@ from threadlab.learning.training import train
 def train_forecaster(
     model: nn.Module,
     inputs: Sequence[Any],
-    derails: "pd.Series[bool]",
+    derails: pd.Series[bool],
     fold: Fold,
     seed: int,
     settings: Fitting,

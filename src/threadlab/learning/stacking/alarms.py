@@ -43,7 +43,7 @@ def _pace(seen: npt.ArrayLike) -> Array:
     return np.asarray(np.maximum(np.asarray(seen) / OPENING, 1) ** 2)
 
 
-def band(comments: "pd.Series[int]") -> "pd.Series[str]":
+def band(comments: pd.Series[int]) -> pd.Series[str]:
     """Return the name of the band of length for each number of `comments`."""
     return pd.cut(comments, [0, *BANDS.values()], labels=list(BANDS)).astype(str)
 

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import mmh3
 import numpy as np
@@ -14,7 +14,7 @@ from threadlab.text.sentiment import valence
 from threadlab.text.tokens import TOKEN, ngrams, straighten
 
 Matrix = npt.NDArray[np.floating]
-Block: TypeAlias = Matrix | csr_array
+type Block = Matrix | csr_array
 
 BUCKETS = 2**20
 SECOND_PERSON = frozenset({"you", "your", "yours", "yourself"})

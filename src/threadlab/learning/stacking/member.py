@@ -45,7 +45,7 @@ def _unfitted(block: Block, min_rows: int) -> Member:
     rows, width = block.shape
     if isinstance(block, csr_array):
         frequencies = np.bincount(block.indices, minlength=width)
-        columns = np.flatnonzero(frequencies >= min(min_rows, frequencies.max()))
+        columns = np.flatnonzero(frequencies >= min(min_rows, int(frequencies.max())))
         scale = 1 + np.log((1 + rows) / (1 + frequencies[columns]))
     else:
         columns, spread = np.arange(width), block.std(axis=0)

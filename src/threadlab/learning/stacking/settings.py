@@ -1,12 +1,11 @@
 """What the three studies share of the `beyond` section of `params.yaml`."""
 
-from typing import Annotated, Generic, Self, TypeVar
+from typing import Annotated, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from threadlab.core.section import Section
 
-Input = TypeVar("Input", bound=str)
 Share = Annotated[float, Field(gt=0, le=1)]
 
 ELSEWHERE = "elsewhere"
@@ -32,7 +31,7 @@ class StackingSettings(Section):
     """The strength of the L2 penalty on the combiner's weights."""
 
 
-class Search(Section, Generic[Input]):
+class Search[Input: str](Section):
     """The candidates of one study, among which `improved` is chosen."""
 
     candidates: dict[str, Annotated[list[Input], Field(min_length=1)]]

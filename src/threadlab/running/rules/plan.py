@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from threadlab.core.calls import Call
 from threadlab.core.places import SHARED
@@ -79,9 +79,6 @@ class Target:
     files: list[str]
 
 
-JobMaker = TypeVar("JobMaker", bound=Callable[..., Job])
-
-
 class Plan:
     """The rules and targets of a run, in the order in which they were added."""
 
@@ -96,7 +93,7 @@ class Plan:
             return str(file)
         return os.path.normpath(f"{self.run.folder}/{file}") + "/" * file.endswith("/")
 
-    def rule(
+    def rule[JobMaker: Callable[..., Job]](
         self,
         stage: str,
         outputs: Mapping[str, File],

@@ -22,7 +22,7 @@ from threadlab.text.settings import EncoderSettings
 class Families(FamilyFolds, Summarization):
     """Leaves out one site at a time."""
 
-    def texts(self) -> "pd.Series[str]":
+    def texts(self) -> pd.Series[str]:
         return self.items["text"]
 
     def merit(self, decisions: pd.DataFrame) -> float:

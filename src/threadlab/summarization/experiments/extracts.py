@@ -39,7 +39,7 @@ class Judge:
                 whole = rows.groupby("summary")["text"].agg(" ".join)
                 self.summaries[name] = {n: [grams(text, n) for text in whole] for n in (1, 2)}
 
-    def measure(self, chosen: "pd.Series[bool]") -> Iterator[tuple[str, str, float]]:
+    def measure(self, chosen: pd.Series[bool]) -> Iterator[tuple[str, str, float]]:
         """Yield `(group, metric, value)` for each conversation's extract of `chosen` sentences."""
         for name, extract in self.sentences[chosen].groupby("conversation_id"):
             group, text = extract["group"].iloc[0], " ".join(extract["text"])
@@ -51,7 +51,7 @@ class Judge:
                 yield group, f"rouge_{size}", rouge(grams(text, size), summaries)
 
 
-def _areas(sentences: pd.DataFrame, scores: "pd.Series[float]") -> Iterator[tuple[str, str, float]]:
+def _areas(sentences: pd.DataFrame, scores: pd.Series[float]) -> Iterator[tuple[str, str, float]]:
     """Yield the AUROC within each conversation that has both labels, as `Judge.measure` does.
 
     A ranker's scores mean nothing across conversations, so this is the fair AUROC for it.

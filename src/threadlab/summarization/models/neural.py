@@ -22,7 +22,7 @@ SENTENCES_AT_ONCE = 256
 
 def train_network(
     sentences: list[Sentence],
-    important: "pd.Series[bool]",
+    important: pd.Series[bool],
     fit: Rows,
     validation: Rows,
     convolution: bool,

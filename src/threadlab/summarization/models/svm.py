@@ -24,7 +24,7 @@ class Fitted(NamedTuple):
     """A score for every row; above zero is important."""
     validation: float
     """The best weighted F1 on the fold's validation rows, which the networks use too."""
-    weights: "pd.Series[float]"
+    weights: pd.Series[float]
     """The weight of each feature, by its name."""
 
 

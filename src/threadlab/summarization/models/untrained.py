@@ -18,7 +18,7 @@ from threadlab.text.tokens import content_words, words
 def _ranking(items: pd.DataFrame, rank: Callable[[rankers.Sentences], rankers.Vector]) -> Scorer:
     """A scorer that applies `rank` to the content words of each conversation."""
 
-    def score(rows: Rows) -> "pd.Series[float]":
+    def score(rows: Rows) -> pd.Series[float]:
         sentences = items.iloc[rows]
         content = sentences["text"].map(content_words).groupby(sentences["conversation_id"])
         ranked = (pd.Series(rank(list(said)), said.index) for _, said in content)
@@ -38,7 +38,7 @@ def lexrank(items: pd.DataFrame, fold: Fold, seed: int, threshold: float) -> Sco
 
 
 @reuse
-def _lexranks(items: pd.DataFrame, thresholds: list[float]) -> list["pd.Series[float]"]:
+def _lexranks(items: pd.DataFrame, thresholds: list[float]) -> list[pd.Series[float]]:
     every = np.arange(len(items))
     return [_ranking(items, partial(rankers.lexrank, threshold=t)).score(every) for t in thresholds]
 
@@ -47,7 +47,7 @@ def lexrank_tuned(items: pd.DataFrame, fold: Fold, seed: int, thresholds: list[f
     """Rank by LexRank, with that one of `thresholds` which does best on the training side."""
     training = items.iloc[fold.train]
 
-    def reached(scores: "pd.Series[float]") -> float:
+    def reached(scores: pd.Series[float]) -> float:
         chosen = gold_cut(training, scores.iloc[fold.train])
         return float(metric_at(chosen, training["important"], [0.5], weighted_f1)[0])
 
