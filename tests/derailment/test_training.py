@@ -1,9 +1,12 @@
 import copy
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from threadlab.derailment.models import craft, hierarchical, neural, structure
 from threadlab.derailment.models.inputs import Inputs
@@ -14,6 +17,7 @@ from threadlab.errors import ThreadlabError
 from threadlab.learning import training
 from threadlab.learning.loop import Trial, cross_fit
 from threadlab.learning.optimiser import AdamW
+from threadlab.text import encoder
 from threadlab.text.encoder import Encoder
 
 DEVICES = [
@@ -164,8 +168,53 @@ def test_the_optimiser_steps_as_torchs_own_does(params):
         for _ in range(3):
             model.zero_grad()
             model["head"](model["encoder"](torch.ones(2))).square().sum().backward()
-            optimiser.step()
+            optimiser.step(1) if model is ours else optimiser.step()
     torch.testing.assert_close(ours.state_dict(), theirs.state_dict(), atol=1e-7, rtol=0)
+
+
+@given(st.integers(1, 5000))
+def test_the_schedule_rises_to_the_full_rate_in_a_tenth_of_the_steps_and_then_falls(steps):
+    shares = np.array([training.warm_up_and_decay(step, steps) for step in range(steps)])
+    peak = shares.argmax()
+    assert shares[peak] == 1
+    assert steps / 10 - 1 <= peak <= steps / 10
+    assert (np.sign(np.diff(shares)) == np.where(np.arange(steps - 1) < peak, 1, -1)).all()
+    assert 0 < shares[-1] <= 2 / steps
+
+
+@pytest.mark.parametrize("part", ["encoder", "head"])
+def test_only_fine_tuning_follows_the_schedule(params, part):
+    model, weights = torch.nn.ModuleDict({part: torch.nn.Linear(1, 1, bias=False)}), []
+
+    def loss(batch):  # With a constant gradient, AdamW's step is its learning rate.
+        weights.append(model[part].weight.item())
+        return model[part].weight.sum()
+
+    rates = {"learning_rate": 0.1, "encoder_learning_rate": 0.1, "weight_decay": 0}
+    settings = params.derailment.pretraining.model_copy(
+        update={"epochs": 2, "batch_size": 1, **rates}
+    )
+    training.train(model, range(10), loss, lambda: len(weights), settings, 0)
+    shares = [0.5, *np.arange(19, 1, -1) / 19] if part == "encoder" else [1] * 19
+    assert -np.diff(weights) == pytest.approx(0.1 * np.array(shares), abs=1e-5)
+
+
+def test_recomputed_activations_give_the_same_gradients_and_are_not_kept(tiny, device, monkeypatch):
+    model = Encoder(tiny, trainable=2).train()
+    states = model.states(["the skate park " * size for size in range(1, 30)])
+
+    def backward():
+        kept = []
+        torch.manual_seed(0)
+        with torch.autograd.graph.saved_tensors_hooks(lambda t: kept.append(t) or t, lambda t: t):
+            loss = model(states)[:, 0].square().sum()
+        return sum(map(torch.numel, kept)), torch.autograd.grad(loss, list(model.parameters()))
+
+    all_kept, expected = backward()
+    monkeypatch.setattr(encoder, "MOST_STATES_KEPT", 1000)
+    few_kept, found = backward()
+    assert few_kept < all_kept / 100
+    torch.testing.assert_close(found, expected)
 
 
 def test_a_foreign_file_is_not_taken_for_a_model(tiny):

@@ -112,7 +112,7 @@ def score_class_auroc(
 
 
 def _areas_by_seed(sample: Sample, scores: pd.Series[float], truth: pd.Series[bool]) -> Array:
-    values, labels = scores.to_numpy(np.float64), truth.to_numpy()
+    values, labels = np.asarray(scores, np.float64), truth.to_numpy()
     masks = (sample.seed == seed for seed in range(sample.seeds))
     return np.column_stack(
         [_areas(values[m], labels[m], sample.group[m], sample.by_group) for m in masks]
