@@ -31,7 +31,7 @@ APPLYING = {
 }
 STUDIES = ["summarization", "derailment", "agreement"]
 INPUT = (
-    "CSV, JSON or JSON Lines, which may be gzipped; .xlsx; Parquet; a ConvoKit folder or zip; or - "
+    "CSV, JSON or JSON Lines, which may be compressed; .xlsx; Parquet; a ConvoKit folder or zip; or - "
     "for standard input"
 )
 COLUMNS = (

@@ -20,6 +20,7 @@ from tenacity import Retrying
 
 from threadlab.corpora.catalogue import CATALOGUE
 from threadlab.corpora.fetching import download as downloading
+from threadlab.corpora.fetching import pins
 from threadlab.corpora.fetching import pull as pulling
 from threadlab.corpora.fetching.pins import read_origins, read_pins
 from threadlab.corpora.fetching.staging import Staging
@@ -132,11 +133,18 @@ def test_a_wrong_download_is_refused_and_fetched_again(pull, server, served, fau
     assert pull() == FILES
 
 
-def test_a_missing_file_is_not_retried(pull, server):
+def supply(error, content):
+    """Do what the message about a file that is gone says."""
+    Path(re.search(r"save it as (.+), and run again", str(error.value))[1]).write_bytes(content)
+
+
+def test_a_file_that_is_gone_is_not_retried_and_can_be_supplied_by_hand(pull, server):
     del server.files[BIG]
-    with pytest.raises(ThreadlabError, match="HTTP 404"):
+    with pytest.raises(ThreadlabError, match=r"big\.bin from .*HTTP 404.*no longer") as error:
         pull()
     assert len(server.requests) == 1
+    supply(error, FILES["big.bin"])
+    assert pull() == FILES
 
 
 def test_downloads_are_checked_against_the_pin(pull):
@@ -145,19 +153,46 @@ def test_downloads_are_checked_against_the_pin(pull):
     assert nothing_looks_finished()
 
 
-def test_many_files_come_from_one_archive(pull, server, monkeypatch):
-    monkeypatch.setattr(pulling, "MOST_SINGLE_FILES", 1)
+@pytest.fixture
+def archive(monkeypatch):
+    """The archive of the corpus's repository, in which the corpus is now to come."""
+    monkeypatch.setattr(pins, "MOST_SINGLE_FILES", 1)
     packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+    with tarfile.open(fileobj=packed, mode="w:gz") as members:
         for name, content in (FILES | {"unpinned.txt": b"no"}).items():
             member = tarfile.TarInfo(f"hall-abc/up stream/{name}")
             member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
+            members.addfile(member, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def test_an_archive_that_is_gone_can_be_supplied_by_hand(pull, archive):
+    with pytest.raises(ThreadlabError, match=r"abc\.tar\.gz from .*no longer") as error:
+        pull()
+    supply(error, archive)
+    assert pull() == FILES
+
+
+def test_no_resuming_is_promised_for_an_archive(pull, server, archive):
     address = "/town/hall/archive/abc.tar.gz"
-    server.files = {address: packed.getvalue()[:5000]}
+    server.files, server.faults = {address: archive}, {address: ["cut", 500, 500, 500, "whole"]}
+    with pytest.raises(ThreadlabError, match="Run again later") as error:
+        pull()
+    assert "resum" not in str(error.value)
+    assert pull() == FILES
+
+
+def test_a_download_is_announced_with_the_archive_that_it_comes_in():
+    assert pins.download_size("argument_dialogues") == "1.7 MB, out of an archive of at least 49 MB"
+    assert pins.download_size("bc3") == "0.6 MB"
+
+
+def test_many_files_come_from_one_archive(pull, server, archive):
+    address = "/town/hall/archive/abc.tar.gz"
+    server.files = {address: archive[:5000]}
     with pytest.raises(ThreadlabError, match=r"minutes: abc\.tar\.gz is corrupt"):
         pull()
-    server.files = {address: packed.getvalue()}
+    server.files = {address: archive}
     assert pull() == FILES
 
 
@@ -211,7 +246,7 @@ def test_a_lasting_rate_limit_is_named_as_the_cause(pull, server, waits, faults,
 
 def test_a_cold_run_makes_few_requests():
     files = Counter((c, o.commit) for c, origins in read_origins().items() for o in origins)
-    assert sum(1 if n > pulling.MOST_SINGLE_FILES else n for n in files.values()) < 30
+    assert sum(1 if n > pins.MOST_SINGLE_FILES else n for n in files.values()) < 30
 
 
 def dvc(*arguments):

@@ -41,6 +41,16 @@ def test_the_released_file_loads_whole(local, scale):
     assert expected.items() <= loaded.items()
 
 
+@pytest.mark.parametrize("scale", SCALES)
+def test_the_second_released_file_loads_whole(local, scale):
+    written = yaml.safe_load(text := RELEASED.with_name("params-366b9f9.yaml").read_text())
+    overrides = written.pop("scales")[scale]
+    expected = flat(written) | flat(overrides)
+    if expected[".derailment.tests"] is None:  # That stands for every pinned data set.
+        del expected[".derailment.tests"]
+    assert expected.items() <= flat(local(text, scale).model_dump()).items()
+
+
 def test_an_alpha_of_one_is_migrated_in_a_file_and_refused_on_the_command_line(local, caplog):
     assert local("derailment: {alpha: 1}").derailment.alpha == 0.9
     assert "1 is read as 0.9" in caplog.text

@@ -80,7 +80,7 @@ def test_training_stands_alone_and_every_job_that_imports_torch_asks_for_a_gpu()
             packages = {file.relative_to(PACKAGE).parts[0] for file in files}
             assert len(packages & {*STUDIES, "registry", "evaluation", "reporting", "running"}) <= 1
             assert not packages & {"registry", "evaluation"}, name
-        if rule not in ("rule_graph", "fit_vectors"):  # The first plans, and word2vec is gensim's.
+        if rule not in ("rule_graph", "fit_vectors"):  # The first plans; word2vec uses the CPU.
             sources = (file.read_text() for file in files if file.suffix == ".py")
             assert job.resources.gpu == any(re.search("(?m)^import torch", s) for s in sources), (
                 name

@@ -11,7 +11,8 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from threadlab.core.places import PACKAGE, cache_root
-from threadlab.text import precision
+from threadlab.errors import ThreadlabError
+from threadlab.text import export, precision
 from threadlab.text.frozen import FrozenEncoder
 from threadlab.text.int8_network import thread_count
 from threadlab.text.quantization import quantize
@@ -101,8 +102,23 @@ def test_auto_is_int8_on_a_cpu_and_never_on_a_gpu(monkeypatch, native, expected)
     assert precision.frozen_precision("auto") == "int8"
 
 
+@pytest.mark.parametrize("factor", [-1, np.nan])
+def test_an_export_that_rounding_has_spoilt_is_refused_and_not_kept(tiny, monkeypatch, factor):
+    def spoiling(graph, examples):
+        quantize(graph, examples)
+        for tensor in graph.graph.initializer:
+            if "LayerNorm.weight" in tensor.name:
+                spoilt = numpy_helper.to_array(tensor) * np.float32(factor)
+                tensor.CopyFrom(numpy_helper.from_array(spoilt, tensor.name))
+
+    monkeypatch.setattr(export, "quantize", spoiling)
+    with pytest.raises(ThreadlabError, match=r"rounding moves its vectors.*`precision` to fp32"):
+        FrozenEncoder(tiny.at("int8"))
+    assert not list(cache_root().glob("exports/*/*"))
+
+
 def test_the_threads_are_the_jobs_or_else_all_cores(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     assert thread_count() == 3
     monkeypatch.delenv("OMP_NUM_THREADS")
-    assert thread_count() == len(os.sched_getaffinity(0))
+    assert thread_count() == os.process_cpu_count()

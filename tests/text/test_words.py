@@ -1,16 +1,12 @@
 from pathlib import Path
 
-import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from threadlab.errors import ThreadlabError
-from threadlab.text.glove import cooccurrences, fit_glove
 from threadlab.text.latent import LatentSpace
 from threadlab.text.lexicon import load_lexicon, read_dic
 from threadlab.text.phrases import phrases
 from threadlab.text.tokens import LINK, sentences, words
-from threadlab.text.word_vectors import read_vectors
 
 CASES = Path(__file__).parent / "cases"
 DIC = "%\n1\tjoy\n02\thedge (Hedges)\n\t3\tverb\n%\n"
@@ -116,30 +112,3 @@ def test_the_latent_space_joins_words_that_occur_together(tmp_path):
         ["bus", "a tram", "pear", "the"]
     )
     assert (bus @ tram, bus @ pear, empty @ empty) == pytest.approx((1, 0, 0), abs=1e-4)
-
-
-def test_cooccurrences_fall_with_distance_and_stop_at_a_text_end():
-    counts = cooccurrences([[0, 1, 2], [0, -1, 1]], 3, window=2).toarray()
-    assert counts.tolist() == [[0, 1.5, 0.5], [1.5, 0, 1], [0.5, 1, 0]]
-
-
-def test_glove_puts_words_with_like_neighbours_together():
-    random = np.random.default_rng(0)
-    texts = [random.integers(5, size=30) + 5 * (n % 2) for n in range(100)] + [range(10)] * 3
-    vectors = fit_glove(cooccurrences(texts, 10, 9), 4, epochs=300, seed=0)
-    distances = np.linalg.norm(vectors[:, None] - vectors, axis=-1)
-    assert distances[:5, :5].mean() < distances[:5, 5:].mean() / 2
-
-
-def test_vector_files_of_each_format(tmp_path):
-    stored = KeyedVectors(2)
-    stored.add_vectors(["bus", "tram"], [[1, 2], [3, 4]])
-    stored.save_word2vec_format(tmp_path / "own.bin.gz", binary=True)
-    stored.save_word2vec_format(tmp_path / "own.txt")
-    (tmp_path / "glove.txt").write_text("bus 1 2\n. . . 0 0\ntram 3 4\n")
-    for name in ("own.bin.gz", "own.txt", "glove.txt"):
-        found = read_vectors(tmp_path / name, name != "glove.txt", {"tram", "absent"})
-        assert {word: list(vector) for word, vector in found.items()} == {"tram": [3, 4]}
-    for name, header in (("glove.txt", True), ("own.txt", False)):
-        with pytest.raises(ThreadlabError, match="is not a file of"):
-            read_vectors(tmp_path / name, header, {"tram"})

@@ -6,6 +6,7 @@ import io
 import json
 import lzma
 import zipfile
+from compression import zstd
 from datetime import datetime
 
 import numpy as np
@@ -69,6 +70,12 @@ def zipped(name, text):
     return saved.getvalue()
 
 
+def as_pushshift(text):
+    """Pack `text` as a stream that asks its reader for a window of 2 GiB."""
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    return packer.compress(text.encode()) + packer.flush()
+
+
 def with_header_byte(archive, offset, value):
     """Return a zip with one byte of its central directory changed."""
     place = archive.index(b"PK\x01\x02") + offset
@@ -83,6 +90,7 @@ def with_header_byte(archive, offset, value):
         ("a.csv.gz", gzip.compress(CSV.encode()), None),
         ("a.JSONL.GZ", gzip.compress(JSON_LINES.encode()), None),
         ("RC_2024-01.bz2", bz2.compress(JSON_LINES.encode()), None),
+        ("RC_2024-01.zst", as_pushshift(JSON_LINES), None),
         ("a.csv.xz", lzma.compress(CSV.encode()), None),
         ("a.csv", CSV.encode("cp1252"), "cp1252"),
         ("a.csv", CSV.encode("utf-8-sig"), "utf-8"),
@@ -132,7 +140,8 @@ CORPUS = zipped("utterances.jsonl", '{"text": "x"}')
         ("a.xlsx", workbook(A=[["id", "words"], [1, "a b"]]), "--columns text=words"),
         ("a.xlsx", workbook(A=[["id", "text"], [1234567890123456789, "a"]]), "id holds floats"),
         ("a.parquet", CSV, "not a Parquet file"),
-        ("a.zst", "", "zstd -dc"),
+        ("a.zst", CSV, "it is damaged"),
+        ("a.csv.zst", zstd.compress(CSV.encode())[:-4], "it is damaged"),
         ("a.csv", CSV.encode("cp1252"), "--encoding cp1252"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.json", '[\n{"text": "a"},\n{"text": }\n]', "line 3: not JSON"),

@@ -40,6 +40,8 @@ def fit_word2vec(
     It always runs on the CPU, where the same seed gives the same vectors.
     """
     random, size = np.random.default_rng(seed), len(vocabulary)
+    if not size:
+        return np.zeros((0, dimensions), np.float32)
     ids = {word: number for number, word in enumerate(vocabulary)}
     numbered = [[ids[word] for word in post if word in ids] for post in posts]
     text = np.array([word for post in numbered for word in post], np.int64)
