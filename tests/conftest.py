@@ -35,6 +35,13 @@ def root():
 
 
 @pytest.fixture(scope="session")
+def read_only_home(tmp_path_factory):
+    """A home folder in which not even root can make anything, since it is a link to nowhere."""
+    (home := tmp_path_factory.mktemp("user") / "home").symlink_to("nowhere")
+    return str(home)
+
+
+@pytest.fixture(scope="session")
 def params():
     """The settings of the sample scale."""
     return load_settings("sample")

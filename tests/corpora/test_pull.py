@@ -94,6 +94,11 @@ def test_a_damaged_remote_names_the_corpus_the_file_and_the_remedy(pull, damage)
     assert nothing_looks_finished()
 
 
+def test_dvc_needs_no_home_folder_that_it_can_write_to(pull, monkeypatch, read_only_home):
+    monkeypatch.setenv("HOME", read_only_home)
+    assert pull("remote") == FILES
+
+
 def test_downloads_retry_and_resume(pull, server):
     server.faults[BIG] = [503, "cut"]
     assert pull() == FILES

@@ -164,12 +164,11 @@ download("{constants.ENDPOINT}/corpus/config.json", Path("file"), load_settings(
 
 
 @pytest.mark.slow
-def test_the_workflow_fetches_and_runs_with_a_home_folder_that_cannot_be_written(served):
-    Path("file").touch()  # Nothing can be made under a file, even by root.
+def test_the_workflow_fetches_and_runs_with_a_read_only_home(served, read_only_home):
     elsewhere(
         *("-m", "threadlab", "reproduce", "sample", "--name", "n", "--set", f"{KEY}.name=a/b"),
         *("--", f"results/shared/encoders/a_b_{COMMIT}"),
-        HOME=str(Path("file/home").resolve()),
+        HOME=read_only_home,
         HF_ENDPOINT=constants.ENDPOINT,
     )
     assert Path(f"results/shared/encoders/a_b_{COMMIT}").exists()

@@ -39,9 +39,9 @@ class Checkout:
             preexec_fn=limit if file_bytes else None,
         )
 
-    def threadlab(self, *arguments, fails=False):
+    def threadlab(self, *arguments, fails=False, **variables):
         """What the command printed."""
-        process = self.start(*arguments)
+        process = self.start(*arguments, **variables)
         printed = process.communicate()[0]
         assert bool(process.returncode) == fails, printed
         return printed
@@ -63,8 +63,8 @@ def checkout(new_checkout):
 
 
 @pytest.fixture(scope="session")
-def finished(new_checkout):
-    """A checkout in which the sample has run."""
+def finished(new_checkout, read_only_home):
+    """A checkout in which the sample has run, with a home folder that cannot be written to."""
     own = new_checkout()
-    own.threadlab("reproduce", "sample")
+    own.threadlab("reproduce", "sample", HOME=read_only_home, XDG_CACHE_HOME="")
     return own

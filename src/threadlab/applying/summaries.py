@@ -48,7 +48,7 @@ def summarize(comments: pd.DataFrame, models: Models, length: int | None = None)
     words = rows["text"].str.split().map(len).groupby(rows["conversation_id"]).sum()
     # A comment with no speaker has one of its own.
     speakers = ranked["speaker"].str.casefold().astype(object).fillna(ranked["number"])
-    candidates = list(map(Candidate, ranked["text"], ranked["score"], speakers, strict=False))
+    candidates = list(map(Candidate, ranked["text"], ranked["score"], speakers, strict=True))
     chosen = [
         int(places[pick])
         for name, places in ranked.groupby("conversation_id").indices.items()

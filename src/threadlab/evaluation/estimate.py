@@ -125,7 +125,7 @@ def _union(first: pd.Series[float], second: pd.Series[float]) -> pd.Series[float
 
 def weighted_sum(parts: Sequence[Estimate], weights: Sequence[float] | Array) -> Estimate:
     """Return the sum of `parts`, each multiplied by its weight."""
-    return derive(lambda *scores: sum(map(np.multiply, weights, scores, strict=False)), *parts)
+    return derive(lambda *scores: sum(map(np.multiply, weights, scores, strict=True)), *parts)
 
 
 def pool(parts: Sequence[Estimate]) -> Estimate:

@@ -115,7 +115,7 @@ def reuse[**P, T](function: Callable[P, T]) -> Callable[P, T]:
         if not (
             last
             and len(last[0][0]) == len(arguments)
-            and all(map(same, last[0][0], arguments, strict=False))
+            and all(map(same, last[0][0], arguments, strict=True))
         ):
             last.clear()  # Frees the old result before the new one is made.
             last.append((arguments, function(*positional, **named)))

@@ -63,10 +63,10 @@ def describe(
         "scoped": lambda: hashed(map(_with_opening, map(scoped, spelled()))),
         "opening": lambda: hashed(["^", *words[:OPENING]] for words in plain()),
         "form": lambda: np.array(
-            list(map(_form, map(tokens, quoted), plain(), strict=False)), float
+            list(map(_form, map(tokens, quoted), plain(), strict=True)), float
         ),
         "stance": lambda: np.array(
-            list(map(_stance, map(normalised, quoted), spelled(), strict=False)), float
+            list(map(_stance, map(normalised, quoted), spelled(), strict=True)), float
         ),
         "vectors": responses.mean,
         "first": responses.first,

@@ -123,7 +123,7 @@ def handcrafted(
 
 def _constant(items: pd.DataFrame, rows: Rows, scores: Any) -> Scores:
     """Each conversation's one score, repeated for all of its prefixes."""
-    return list(map(np.full, items["texts"].iloc[rows].map(len), scores, strict=False))
+    return list(map(np.full, items["texts"].iloc[rows].map(len), scores, strict=True))
 
 
 def majority(items: pd.DataFrame, fold: Fold, seed: int) -> Scorer:

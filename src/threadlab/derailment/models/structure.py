@@ -33,8 +33,8 @@ class Trees:
     """
 
     def __init__(self, conversations: list[Conversation], table: pd.DataFrame) -> None:
-        places = map(place_features, table["speakers"], table["parents"], strict=False)
-        self.threads = list(map(Thread, conversations, places, strict=False))
+        places = map(place_features, table["speakers"], table["parents"], strict=True)
+        self.threads = list(map(Thread, conversations, places, strict=True))
         self.parents = [torch.tensor(parents) for parents in table["parents"]]
         for parents in self.parents:
             parents[:2] = NO_CHOICE
