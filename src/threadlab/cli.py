@@ -31,8 +31,8 @@ APPLYING = {
 }
 STUDIES = ["summarization", "derailment", "agreement"]
 INPUT = (
-    "CSV, JSON or JSON Lines, which may be compressed; .xlsx; Parquet; a ConvoKit folder or zip; or - "
-    "for standard input"
+    "CSV, JSON or JSON Lines, which may be compressed; .xlsx; Parquet; a ConvoKit folder or zip; "
+    "or - for standard input"
 )
 COLUMNS = (
     "say which of your columns is text, conversation_id, id, reply_to, speaker or timestamp, as in "

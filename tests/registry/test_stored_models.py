@@ -2,6 +2,8 @@
 
 `format1` holds models of the sample run at b6a90ad, their encoder, and the scores that that
 version gave them on `threads.csv`. Its `predictions` are a few groups of that version's reports.
+`format2` and `format3` hold the same for the exported models of 9c3bf1b and 366b9f9, which were
+written and scored with those commits' libraries, on the encoder in `format1`.
 """
 
 import json
@@ -35,12 +37,17 @@ SCORES = json.loads((OLD / "scores.json").read_text())
 HEAVY = {"torch", "transformers", "onnx", "sklearn", "pandera", "nltk", "requests", "httpx2"}
 
 
+@pytest.mark.parametrize("release", ["format1", "format2", "format3"])
 @pytest.mark.parametrize(
     ("function", "options"), [("forecast", {}), ("agreement", {}), ("summarize", {"sentences": 99})]
 )
-def test_an_exported_model_of_format_1_gives_its_old_scores(function, options):
-    rows = getattr(applying, function)(OLD / "threads.csv", model=OLD / "models", **options)
-    assert list(rows["score"]) == pytest.approx(SCORES[function], abs=1.01e-4)
+def test_an_exported_model_gives_its_old_scores(release, function, options, monkeypatch):
+    monkeypatch.chdir(OLD)
+    rows = getattr(applying, function)(
+        "threads.csv", model=OLD.with_name(release) / "models", **options
+    )
+    expected = json.loads((OLD.with_name(release) / "scores.json").read_text())[function]
+    assert list(rows["score"]) == pytest.approx(expected, abs=1.01e-4)
 
 
 @pytest.mark.parametrize("name", ["hierarchical_full", "hierarchical_full_tuned"])
