@@ -217,6 +217,16 @@ def test_recomputed_activations_give_the_same_gradients_and_are_not_kept(tiny, d
     torch.testing.assert_close(found, expected)
 
 
+def test_weights_that_do_not_fit_are_refused_but_an_encoder_may_keep_its_own():
+    model = torch.nn.ModuleDict({name: torch.nn.Linear(1, 1) for name in ("encoder", "head")})
+    head = {"head.weight": torch.full((1, 1), 7.0), "head.bias": torch.zeros(1)}
+    training.load_learned(model, head)
+    assert model["head"].weight == 7
+    for weights in ({"head.bias": torch.zeros(1)}, head | {"renamed": torch.zeros(1)}):
+        with pytest.raises(RuntimeError, match=r"(Missing|Unexpected) key"):
+            training.load_learned(model, weights)
+
+
 def test_a_foreign_file_is_not_taken_for_a_model(tiny):
     with pytest.raises(ThreadlabError, match="not a model that this version"):
         restore(f"{tiny.name}/model.safetensors")

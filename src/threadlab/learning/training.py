@@ -29,6 +29,12 @@ def learned_weights(model: nn.Module) -> Weights:
     return {name: value.cpu().clone() for name, value in state.items() if name not in frozen}
 
 
+def load_learned(model: nn.Module, weights: Weights) -> None:
+    """Give `model` these `weights`. Only a pretrained encoder's may be absent, and none spare."""
+    state = model.state_dict()
+    model.load_state_dict({name: state[name] for name in state if is_pretrained(name)} | weights)
+
+
 def warm_up_and_decay(step: int, steps: int) -> float:
     """Return the share of the learning rates for `step`, counted from 0, of `steps` in all.
 
@@ -88,7 +94,7 @@ def train[Example](
         if checkpoint and time.monotonic() - saved >= SECONDS_BETWEEN_CHECKPOINTS:
             _save(checkpoint, model, optimiser, history, best)
             saved = time.monotonic()
-    model.load_state_dict(best, strict=False)
+    load_learned(model, best)
     model.eval()
     return max(history)
 
@@ -115,7 +121,7 @@ def _restore(path: Path, model: nn.Module, optimiser: AdamW) -> tuple[list[float
     for key, value in tensors.items():
         part, _, name = key.partition("/")
         parts.setdefault(part, {})[name] = value.clone() if part == "best" else value
-    model.load_state_dict(parts.pop("model"), strict=False)
+    load_learned(model, parts["model"])
     for name, value in parts["moments"].items():
         optimiser.state[name].copy_(value)
     return history, parts["best"]

@@ -12,7 +12,7 @@ from threadlab.derailment.models.network import Conversation, Hierarchical
 from threadlab.derailment.settings import Architecture
 from threadlab.derailment.views import flatten, regroup, texts_to_encode
 from threadlab.learning.model import reuse
-from threadlab.learning.training import Weights
+from threadlab.learning.training import Weights, load_learned
 from threadlab.text.device import pick_device
 
 
@@ -60,8 +60,9 @@ class Inputs:
 
         It keeps the scaling in `start` only if those weights come from the `same_data`.
         """
-        model = network(self.width, self.network, copy.deepcopy(self.encoder))
-        model.to(pick_device()).load_state_dict(start or {}, strict=False)
+        model = network(self.width, self.network, copy.deepcopy(self.encoder)).to(pick_device())
+        if start is not None:
+            load_learned(model, start)
         if not same_data:
             model.standardise([self.conversations[row] for row in training])
         return model
