@@ -1,6 +1,7 @@
 """Changing one thing: the targets of models, variations, sweeps and comparisons."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -31,6 +32,7 @@ from threadlab.running.targets import Targets
 
 KEY = "summarization.rankers.lexrank_threshold"
 LEXRANK = "summarization/bc3/predictions/lexrank.parquet"
+EXTRACTS = "summarization/bc3/predictions/extracts.parquet"
 
 
 @pytest.fixture(autouse=True)
@@ -100,6 +102,31 @@ def test_results_under_other_settings_are_not_compared(walked):
     printed = checkout.threadlab("compare", "moved", "sample", "-o", "all.csv")
     assert "4 of the predictions files of moved are left out" in printed
     assert list(pd.read_csv(checkout.path / "all.csv")["test"]) == ["bc3"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("finished", [True, False])
+def test_results_restored_from_a_copy_under_other_parameters_are_made_again(walked, finished):
+    checkout, run = walked[0], ["sample", "--name", f"restored_{finished}"]
+    folder, copy = checkout.path / "results" / run[-1], checkout.path / f"copy_{finished}"
+    ranked, extracts = (f"results/{run[-1]}/{file}" for file in (LEXRANK, EXTRACTS))
+
+    def make(threshold, target):
+        checkout.threadlab("reproduce", *run, "--set", f"{KEY}={threshold}", "--", target)
+
+    make(0.2, extracts)
+    if not finished:  # LexRank is then as it should be, but not what was made from it.
+        make(0, ranked)
+    shutil.copytree(folder, copy, ignore=shutil.ignore_patterns("settings.json"))
+    make(0, extracts)
+    expected = (checkout.path / extracts).read_bytes()
+    shutil.copytree(copy, folder, dirs_exist_ok=True)
+    for file in folder.rglob("*"):  # As after a copy that does not keep the files' times.
+        os.utime(file, (1e9, 1e9))
+    assert (checkout.path / extracts).read_bytes() != expected
+    make(0, extracts)
+    assert (checkout.path / extracts).read_bytes() == expected
+    assert checkout.planned(*run, targets=[extracts]) == set()
 
 
 @pytest.mark.slow

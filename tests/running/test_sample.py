@@ -156,6 +156,14 @@ def test_a_comment_a_docstring_or_a_title_retrains_nothing(finished):
         assert rules(finished.planned("sample")) == set()
 
 
+def test_a_new_version_number_reruns_only_what_prints_it(finished):
+    file = finished.path / "src/threadlab/__init__.py"
+    with edited(file, lambda text: text.replace('__version__ = "', '__version__ = "9')):
+        jobs = finished.planned("sample")
+    assert "report/front_page" in jobs
+    assert rules(jobs) == set()
+
+
 def variation(finished, name, target, *assignments):
     """Run a variation, and return what it printed."""
     before = content_digest(finished.path / "results/sample")

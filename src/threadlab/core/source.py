@@ -13,6 +13,7 @@ from pathlib import Path
 
 import yaml
 
+import threadlab
 from threadlab.core.digests import content_digest, lines_digest
 from threadlab.core.places import PACKAGE
 from threadlab.core.syntax import running_code, tree_digest
@@ -32,7 +33,8 @@ def _parsed(file: Path) -> list[ast.AST]:
 @cache
 def _file_digest(file: Path) -> str:
     if file.suffix == ".py":
-        return tree_digest(_parsed(file)[0])
+        prints_version = "threadlab.__version__" in _our_imports(file)
+        return tree_digest(_parsed(file)[0]) + threadlab.__version__ * prints_version
     if file.suffix == ".yaml":
         return lines_digest([repr(yaml.safe_load(file.read_bytes()))])
     return content_digest(file)

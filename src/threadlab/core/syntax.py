@@ -7,9 +7,14 @@ from threadlab.core.digests import lines_digest
 
 
 def _is_inert(node: ast.AST) -> bool:
-    """Say whether a statement is a docstring, or a block that only the type checker reads."""
+    """Say whether a statement is a docstring, or a block that only the type checker reads.
+
+    The version number is left out too, since it matters only to code that imports it.
+    """
     match node:
         case ast.Expr(ast.Constant(str())) | ast.If(ast.Name("TYPE_CHECKING"), _, []):
+            return True
+        case ast.Assign([ast.Name("__version__")]):
             return True
     return False
 

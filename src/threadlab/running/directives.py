@@ -14,6 +14,7 @@ from threadlab.core.places import WORKFLOW
 from threadlab.running.integrity import Integrity
 from threadlab.running.requests import context, request
 from threadlab.running.rules.plan import Job, Plan, Rule
+from threadlab.running.states import is_stale
 from threadlab.running.steps import Step, step_of
 
 JOB = "{params.python:q} -m threadlab.running.start {params.request:q} {params.context:q} {log:q}"
@@ -60,7 +61,9 @@ class Directives:
 
     def _repair_mark(self, **wildcards: str) -> str:
         step = self._step(**wildcards)
-        return self.integrity.repair_mark(step.name, step.outputs.values(), self.host.schedules)
+        stale = self.host.schedules and is_stale(self.plan, step, self.integrity)
+        asked = json.dumps(request(self.plan, step.job))
+        return self.integrity.repair_mark(step.name, step.outputs.values(), asked, stale)
 
     def outputs(self, directory: Callable[[str], str], report: Callable[..., str]) -> list[str]:
         """The output patterns, marked by Snakemake's `directory` and `report` where they apply."""

@@ -54,14 +54,15 @@ class Integrity:
                 write_whole(note, json.dumps(found).encode())
         return {path: found[state] for path, state in states.items()}
 
-    def repair_mark(self, job: str, outputs: Iterable[str], check: bool) -> str:
-        """Return a text that changes each time that a job's outputs are found altered.
+    def repair_mark(self, job: str, outputs: Iterable[str], asked: str, stale: bool) -> str:
+        """Return a text that changes each time that a job's `outputs` are found `stale`.
 
         It is a parameter of the job, so that Snakemake then reruns it and all that depends on it.
-        Without `check`, the text of the last check is returned.
+        Each request, `asked`, has its own, so a change that is undone before a run costs nothing.
         """
-        mark, receipt = self._notes / f"{job}.repair", receipt_file(self.run, job)
-        if check and (altered := self.altered(job, outputs)):
-            states = [signature(path, strict=True) for path in (*map(Path, altered), receipt)]
+        mark = self._notes / f"{job}.{lines_digest([asked])[:16]}.repair"
+        if stale:
+            files = (*map(Path, outputs), receipt_file(self.run, job))
+            states = [signature(file, strict=True) for file in files]
             write_whole(mark, lines_digest(states)[:16].encode())
         return mark.read_text("utf-8") if mark.exists() else ""

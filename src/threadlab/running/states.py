@@ -8,7 +8,7 @@ from threadlab.running.integrity import Integrity
 from threadlab.running.receipts import request_digests
 from threadlab.running.requests import request
 from threadlab.running.rules.plan import Plan
-from threadlab.running.steps import Step, steps_behind
+from threadlab.running.steps import Step, maker_of, steps_behind
 
 
 class Cause(Enum):
@@ -45,6 +45,27 @@ def own_cause(plan: Plan, step: Step, integrity: Integrity) -> Cause | None:
         # asked for something new and failed. What was made from the old ones is then out of date.
         return Cause.INPUTS if changed else Cause.ALTERED
     return changed[0] if changed else None
+
+
+def is_stale(plan: Plan, step: Step, integrity: Integrity) -> bool:
+    """Return whether a job's outputs lack a receipt for today's request and today's inputs.
+
+    Snakemake's own records cannot tell, since they do not come back with restored results.
+    """
+
+    def is_ours(path: str) -> bool:  # Any run may have made a shared file.
+        return Path(path).is_relative_to(plan.run.folder)
+
+    def was_remade(path: str, digest: str) -> bool:
+        theirs = (maker := maker_of(plan, path)) and integrity.receipt(maker.name)
+        return bool(theirs and theirs.made.get(path, digest) != digest)
+
+    if not (receipt := integrity.receipt(step.name)):
+        return bool(integrity.altered(step.name, step.outputs.values()))
+    return any(map(is_ours, step.outputs.values())) and (
+        own_cause(plan, step, integrity) is not None
+        or any(is_ours(path) and was_remade(path, read) for path, read in receipt.inputs.items())
+    )
 
 
 def file_states(plan: Plan, paths: Iterable[str]) -> dict[str, Cause | None]:
