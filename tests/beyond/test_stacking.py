@@ -263,7 +263,7 @@ def test_a_family_that_is_left_out_teaches_nothing(sample, study):
     changed = items.copy()
     changed.loc[fold.test, label or "label"] = items[label or "label"][fold.test[::-1]].to_numpy()
     first, second = (fit(table, fold, 0).score(fold.test) for table in (items, changed))
-    assert pd.DataFrame(first).equals(pd.DataFrame(second))
+    np.testing.assert_equal(*(s if isinstance(s, list) else np.asarray(s) for s in (first, second)))
 
 
 @pytest.mark.slow

@@ -160,8 +160,7 @@ def test_a_new_version_number_reruns_only_what_prints_it(finished):
     file = finished.path / "src/threadlab/__init__.py"
     with edited(file, lambda text: text.replace('__version__ = "', '__version__ = "9')):
         jobs = finished.planned("sample")
-    assert "report/front_page" in jobs
-    assert rules(jobs) == set()
+    assert rules(jobs) == {f"{study}/collect_{study}" for study in STUDIES}  # They write run.json.
 
 
 def variation(finished, name, target, *assignments):

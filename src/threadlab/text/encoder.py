@@ -64,10 +64,12 @@ class Encoder(nn.Module):
         For a large input, each batch's activations are computed again in the backward pass instead
         of being kept. The gradients are the same, and memory holds only one batch at a time.
         """
-        size = sum(map(len, states)) * (len(self.layers) - self.frozen) * self.width
+        batches = list(self._batches(states))
+        padded_tokens = sum(len(batch) * len(states[batch[0]]) for batch in batches)
+        size = padded_tokens * (len(self.layers) - self.frozen) * self.width
         recompute = torch.is_grad_enabled() and size > MOST_STATES_KEPT
         order, pooled = [], []
-        for batch in self._batches(states):
+        for batch in batches:
             pooled += self._means([states[n] for n in batch], recompute)
             order += batch
         return torch.stack(pooled)[torch.tensor(order).argsort()]
