@@ -140,7 +140,7 @@ def test_a_wrong_download_is_refused_and_fetched_again(pull, server, served, fau
 
 def supply(error, content):
     """Do what the message about a file that is gone says."""
-    Path(re.search(r"save it as (.+), and run again", str(error.value))[1]).write_bytes(content)
+    Path(re.search(r"save a copy as (.+), and run again", str(error.value))[1]).write_bytes(content)
 
 
 def test_a_file_that_is_gone_is_not_retried_and_can_be_supplied_by_hand(pull, server):

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from threadlab.cli import main
+from threadlab.core.places import keep_caches_writable
 from threadlab.learning.recurrent import GRU, LSTM
 from threadlab.running.directives import Host
 from threadlab.running.gpus import gpus
@@ -16,6 +17,14 @@ from threadlab.running.reproduce import _check_gpu
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def test_an_account_without_a_home_gets_no_folder_named_tilde(monkeypatch, tmp_path):
+    monkeypatch.setattr(os.path, "expanduser", lambda path: path)
+    monkeypatch.setattr(os, "environ", {})
+    keep_caches_writable()
+    assert os.environ["XDG_CACHE_HOME"] == f"{tmp_path}/results/shared/cache/libraries"
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_slurm_job_uses_all_the_threads_that_it_was_granted(monkeypatch):

@@ -35,9 +35,10 @@ def keep_caches_writable() -> None:
 
     Snakemake and the hub's client fail otherwise. Call this before either is imported.
     """
-    with suppress(OSError):
-        _cache_home().mkdir(parents=True, exist_ok=True)
-    if not os.access(_cache_home(), os.W_OK):
+    if (home := _cache_home()).is_absolute():  # An account may have no home folder at all.
+        with suppress(OSError):
+            home.mkdir(parents=True, exist_ok=True)
+    if not os.access(home, os.W_OK):
         os.environ["XDG_CACHE_HOME"] = str(caches := cache_root().resolve() / "libraries")
         os.environ.setdefault("MPLCONFIGDIR", str(caches / "matplotlib"))
 

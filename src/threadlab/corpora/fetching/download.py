@@ -60,8 +60,8 @@ def download(
         cause = type(error).__name__ if answer is None else f"HTTP {answer.status_code}"
         if answer is not None and answer.status_code in GONE:
             remedy = (
-                "The file is no longer published there. Get a copy from a fork, a web archive or "
-                f"its authors, save it as {by_hand or target}, and run again"
+                "The file is no longer published there. Get it from a fork, a web archive or its "
+                f"authors, save a copy as {by_hand or target}, and run again"
             )
         elif _is_limited(answer):
             asked = _asked_wait(answer)
