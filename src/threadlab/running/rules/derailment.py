@@ -88,7 +88,7 @@ def _add_pretraining(plan: Plan, run: Run) -> None:
         forum = CRAFT_TEXT if sources[dataset] == UNLABELLED else None
         needs = {"items": files.items(sources[dataset]), "forum": forum}
         call = Call("derailment.models.craft:pretrain", options, needs)
-        return Job(call, Resources(2000, 60, gpu=True))
+        return Job(call, Resources(2500, 60, gpu=True))
 
 
 def add_rules(plan: Plan, run: Run) -> None:
