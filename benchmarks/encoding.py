@@ -27,13 +27,13 @@ from sentence_transformers import SentenceTransformer
 
 import threadlab
 from threadlab.core.places import user_cache_root
+from threadlab.encoders.frozen import FrozenEncoder
+from threadlab.encoders.hub import locate
+from threadlab.encoders.int8_network import thread_count
+from threadlab.encoders.settings import EncoderSettings
+from threadlab.encoders.tensor_cache import Array
 from threadlab.registry.parameters import load_settings
 from threadlab.running.record import hardware
-from threadlab.text.frozen import FrozenEncoder
-from threadlab.text.hub import locate
-from threadlab.text.int8_network import thread_count
-from threadlab.text.settings import EncoderSettings
-from threadlab.text.tensor_cache import Array
 
 CORPUS = "cmv_validation"
 TURNS = 2

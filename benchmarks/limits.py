@@ -19,7 +19,7 @@ from memory import PEAK_KIB, cap_address_space
 
 MEASURED = f"""import numpy
 from threadlab.cli import main
-from threadlab.text.frozen import FrozenEncoder
+from threadlab.encoders.frozen import FrozenEncoder
 real, random = FrozenEncoder.embed, numpy.random.default_rng(0)
 def embed(encoder, texts):
     width = real(encoder, texts[:32]).shape[1]

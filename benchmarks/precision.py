@@ -11,9 +11,9 @@ from pathlib import Path
 import pandas as pd
 from timing import RUN, SETTINGS
 
+from threadlab.corpora.entries import LABELS
 from threadlab.evaluation.bootstrap import score_auroc, score_labels
 from threadlab.evaluation.comparisons import compare
-from threadlab.learning.labels import LABELS
 
 EXACT = Path("results/fp32")
 ENCODERS = ["derailment.hierarchical.encoder", "beyond.encoder"]

@@ -10,9 +10,9 @@ from in_process import Sample
 
 from threadlab.core.calls import Call
 from threadlab.corpora.catalogue import CORPORA
+from threadlab.corpora.sample import writer
 from threadlab.corpora.validation import write_tables
 from threadlab.registry.parameters import load_settings
-from threadlab.sample import layouts
 
 ROOT = Path(__file__).parents[1]
 
@@ -54,7 +54,7 @@ def raw(tmp_path_factory):
 
     def written(corpus):
         if not (folder / corpus).exists():
-            layouts.write(corpus, Call(CORPORA[corpus].sample), folder / corpus)
+            writer.write(corpus, Call(CORPORA[corpus].sample), folder / corpus)
         return folder / corpus
 
     return written
@@ -89,7 +89,7 @@ def sample(sample_root, monkeypatch):
 @pytest.fixture(scope="session")
 def tiny(params, tmp_path_factory):
     """The settings of a tiny encoder."""
-    from threadlab.sample.encoder import build
+    from threadlab.corpora.sample.encoder import build
 
     folder = tmp_path_factory.mktemp("encoder")
     build(folder)

@@ -8,7 +8,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from threadlab.evaluation.challenger import evaluate
+    from threadlab.registry.challenger import evaluate
     from threadlab.registry.loading import load_corpus
 
 __version__ = "0.2.0.dev0"

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from threadlab import __version__
-from threadlab.core.disk import FULL, says_full
 from threadlab.core.places import keep_caches_writable
 from threadlab.core.terminal import printable, printable_lines
+from threadlab.core.writing import FULL, says_full
 from threadlab.errors import ThreadlabError
 
 MODES = {
@@ -187,7 +187,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # Arrow's default allocator reserves a gibibyte, which a cap on memory may count.
             os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
             gc.disable()  # Collecting garbage among pandas' modules is a tenth of a short command.
-            from threadlab.applying.command import run
+            from threadlab.commands.apply import run
 
             gc.freeze()
             gc.enable()
@@ -195,28 +195,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return run(**vars(options))
         keep_caches_writable()
         if options.command == "list":
-            from threadlab.running.listing import print_list
+            from threadlab.commands.listing import print_list
 
             return print_list(options.what, options.markdown)
         if options.command == "compare":
-            from threadlab.running.comparing import compare_runs
+            from threadlab.commands.compare import compare_runs
 
             return compare_runs(options.first, options.second, options.output)
         if options.command == "accept":
-            from threadlab.running.publishing import accept
+            from threadlab.commands.publish import accept
 
             return accept(options.study)
         if options.mode in ("test", "reports") and (options.name or options.set or options.sweep):
             raise ThreadlabError(f"--name, --set and --sweep do not apply to {options.mode}.")
         if options.mode == "test":
-            from threadlab.running.checks import run_checks
+            from threadlab.commands.checks import run_checks
 
             return run_checks(passed_on)
         if options.mode == "reports":
-            from threadlab.running.publishing import rebuild
+            from threadlab.commands.publish import rebuild
 
             return rebuild(passed_on)
-        from threadlab.running.reproduce import reproduce
+        from threadlab.commands.reproduce import reproduce
 
         return reproduce(options.mode, options.name, options.set, options.sweep, passed_on)
     except ThreadlabError as error:

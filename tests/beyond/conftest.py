@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from in_process import Sample
 
-from threadlab.registry import files
+from threadlab.learning import files
 
 DATASETS = {
     "summarization": "argument_dialogues",

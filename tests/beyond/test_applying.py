@@ -23,9 +23,9 @@ from threadlab.applying.heads import Models
 from threadlab.applying.page import render
 from threadlab.applying.summaries import scored_sentences
 from threadlab.cli import main
+from threadlab.encoders.pieces import Pieces
 from threadlab.learning.stacking.stored import restore
 from threadlab.summarization.beyond import inputs as summaries
-from threadlab.text.pieces import Pieces
 
 pytestmark = pytest.mark.slow
 

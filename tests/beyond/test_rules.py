@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from threadlab.agreement.beyond.stance import normalised, reading, scoped
 from threadlab.applying.selection import Candidate, choose
+from threadlab.encoders.pieces import MOST_CHARACTERS, MOST_WORDS, Pieces, cut
 from threadlab.learning.stacking.alarms import band, calibrate
-from threadlab.text.pieces import MOST_CHARACTERS, MOST_WORDS, Pieces, cut
 
 TEXTS = st.lists(st.sampled_from(["bus", " ", ". ", "?", "\n", "字。", "a " * 50, "x" * 500])).map(
     "".join

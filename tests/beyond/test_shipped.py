@@ -16,10 +16,10 @@ from threadlab.applying.heads import Models
 from threadlab.cli import main
 from threadlab.core.places import MODELS
 from threadlab.corpora.entries import STUDIES
+from threadlab.corpora.sample.writer import Writer
 from threadlab.errors import ThreadlabError
 from threadlab.learning.stacking.stored import restore
 from threadlab.registry.parameters import load_settings
-from threadlab.sample.writer import Writer
 
 pytestmark = pytest.mark.slow
 

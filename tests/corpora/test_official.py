@@ -9,9 +9,9 @@ import pytest
 from threadlab.corpora.catalogue import CORPORA
 from threadlab.corpora.fetching import official
 from threadlab.corpora.fetching.pins import read_pins
+from threadlab.corpora.sample.writer import json_lines
 from threadlab.corpora.validation import load
 from threadlab.errors import ThreadlabError
-from threadlab.sample.files import json_lines
 
 # Model-written conversations, saved by the convokit package itself (convokit/write.py).
 CORPUS = Path(__file__).parent / "convokit/town-talk"

@@ -13,9 +13,9 @@ from threadlab.corpora import mysql_dump
 from threadlab.corpora.catalogue import CORPORA
 from threadlab.corpora.readers.argument_dialogues import pyramid_weights
 from threadlab.corpora.readers.iac import without_ranges
+from threadlab.corpora.sample.writer import json_lines
 from threadlab.corpora.validation import load
 from threadlab.errors import ThreadlabError
-from threadlab.sample.files import json_lines
 
 
 @pytest.mark.parametrize("corpus", [name for name in CORPORA if name != "cmv_attacks"])

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pandera.config import config_context
 
-from threadlab.corpora.outcomes import OUTCOMES, outcome_table
+from threadlab.corpora.derailment_labels import OUTCOMES, outcome_table
 from threadlab.corpora.overlap import linked_groups, overlaps, overlaps_across
 from threadlab.corpora.schemas import UTTERANCES, utterance_table, validate
 from threadlab.corpora.settings import SplitSettings

@@ -11,10 +11,10 @@ from threadlab.core.calls import Call
 from threadlab.corpora.catalogue import DATASETS
 from threadlab.derailment import items, unlabelled
 from threadlab.derailment.cues import STRATEGIES, politeness
+from threadlab.derailment.cuts import respace
 from threadlab.derailment.early_warning import by_comments_seen, timing
 from threadlab.derailment.models.baselines import bag_of_words
 from threadlab.derailment.protocol import Derailment, separation
-from threadlab.derailment.respacing import respace
 from threadlab.derailment.settings import Regression
 from threadlab.errors import ThreadlabError
 from threadlab.learning.model import Scorer

@@ -13,12 +13,12 @@ from threadlab.derailment.models.inputs import Inputs
 from threadlab.derailment.models.objective import prefix_scores
 from threadlab.derailment.settings import Recipe
 from threadlab.derailment.stored import restore
+from threadlab.encoders import encoder
+from threadlab.encoders.encoder import Encoder
 from threadlab.errors import ThreadlabError
 from threadlab.learning import training
 from threadlab.learning.loop import Trial, cross_fit
 from threadlab.learning.optimiser import AdamW
-from threadlab.text import encoder
-from threadlab.text.encoder import Encoder
 
 DEVICES = [
     "cpu",

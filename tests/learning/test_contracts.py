@@ -7,11 +7,11 @@ from in_process import sample_run
 
 from threadlab.corpora.schemas import validate
 from threadlab.derailment import stored as forecasters
+from threadlab.learning import files
 from threadlab.learning.loop import Trial, fit_once
 from threadlab.learning.model import Scorer
 from threadlab.learning.predictions import schema
 from threadlab.learning.stacking import stored as stacks
-from threadlab.registry import files
 
 pytestmark = pytest.mark.slow
 

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from threadlab.learning.dropout import Dropout
+from threadlab.learning.layers import Dropout
 
 
 @pytest.mark.parametrize("rate", [0, 0.1, 0.5, 0.9])

@@ -24,12 +24,12 @@ from threadlab.derailment import stored as forecasters
 from threadlab.derailment.models.network import Hierarchical
 from threadlab.derailment.models.objective import prefix_scores
 from threadlab.derailment.settings import Recipe
+from threadlab.encoders.encoder import Encoder
+from threadlab.encoders.frozen import FrozenEncoder
+from threadlab.learning import files
 from threadlab.learning.stacking.blocks import BUCKETS, hashed
 from threadlab.learning.stacking.stored import restore, store
-from threadlab.registry import files
-from threadlab.running.sides import find_side
-from threadlab.text.encoder import Encoder
-from threadlab.text.frozen import FrozenEncoder
+from threadlab.running.predictions import find_side
 from threadlab.text.tokens import ngrams
 
 OLD = Path(__file__).parent / "format1"

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from threadlab.core.places import PACKAGE
 from threadlab.corpora.entries import STUDIES
 from threadlab.errors import ThreadlabError
 from threadlab.evaluation.study import read_table
@@ -19,7 +20,8 @@ from threadlab.reporting.table_files import as_csv, as_data, as_latex, as_markdo
 from threadlab.running.rules import make_plan
 from threadlab.running.run import Run
 
-PAPERS = typesetting.LAYOUT.parent / "papers"
+TEMPLATES = {study: PACKAGE / study / "paper/paper.typ" for study in STUDIES}
+TEMPLATES["index"] = front_page.SOURCE
 JUDGING = r"\b(?:outperform|beat|better|worse|higher|lower|improve|exceed|significant|superior)"
 
 
@@ -37,7 +39,7 @@ def without_interpretation(source):
 
 @pytest.mark.parametrize("page", [*STUDIES, "index"])
 def test_a_template_holds_no_number_and_judges_only_on_declared_results(page):
-    source = (PAPERS / f"{page}.typ").read_text()
+    source = TEMPLATES[page].read_text()
     allowed = r"F1|word2vec|BC3|bc3|rouge_\d|(macro|weighted)_f1|f1-important|\b[SDA]\d+\b"
     assert re.findall(r"\d+", re.sub(rf"\$[^$]*\$|{allowed}", "", source)) == []
     prose, declared = without_interpretation(source)
@@ -59,8 +61,8 @@ def test_a_paper_has_its_sections_and_the_accepted_run_bears_out_every_passage(r
     sections = "Abstract|Introduction|Related work|Method|Data|Results|Discussion|Limitations"
     headings = [re.sub(r"^[\dA-C] ", "", visible(h)) for h in re.findall("<h2.*?</h2>", page)]
     assert headings[:10] == [*sections.split("|"), "Conclusion", "References"]
-    source = (PAPERS / f"{study}.typ").read_text()
-    source += re.search(rf"(?s)  {study}: \[.*?\]\]", typesetting.INTERPRETATION.read_text())[0]
+    source = TEMPLATES[study].read_text()
+    source += (PACKAGE / study / "paper/finding.typ").read_text().replace("= aside", "#aside")
     openings = re.findall(r"#(?:given|aside)\([^\[]*\)\[\s*\*?([\w ,]+)", source)
     assert len(openings) > 6
     assert [words for words in openings if words not in " ".join(visible(page).split())] == []
@@ -174,7 +176,7 @@ def typeset(folder, monkeypatch, body, **more):
         typesetting.STYLESHEET,
     ):
         (folder / file.name).write_text(file.read_text())
-    monkeypatch.setattr(typesetting, "LAYOUT", folder / "layout.typ")
+    monkeypatch.setattr(typesetting, "PACKAGE", folder)
     (source := folder / "page.typ").write_text(
         f'#import "interpretation.typ": *\n#import "layout.typ": *\n#page-of([T], [S])[{body}]'
     )

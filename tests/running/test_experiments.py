@@ -17,17 +17,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from threadlab.cli import main
+from threadlab.commands.sweep import member_names, parse_sweep
 from threadlab.core.calls import Call
 from threadlab.core.digests import content_digest
 from threadlab.errors import ThreadlabError
-from threadlab.registry.meanings import described_parameters
+from threadlab.registry.parameter_docs import described_parameters
 from threadlab.registry.parameters import load_settings
 from threadlab.running import job as runner
 from threadlab.running.requests import context, request
 from threadlab.running.rules import make_plan
 from threadlab.running.rules.plan import Job
 from threadlab.running.run import Run
-from threadlab.running.sweep import member_names, parse_sweep
 from threadlab.running.targets import Targets
 
 KEY = "summarization.rankers.lexrank_threshold"

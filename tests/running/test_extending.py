@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 READER = """
 import json
 
-from threadlab.corpora.outcomes import OUTCOMES, outcome_table
+from threadlab.corpora.derailment_labels import OUTCOMES, outcome_table
 from threadlab.corpora.schemas import chain, utterance_table
 
 SCHEMAS = {"outcomes": OUTCOMES}
@@ -48,7 +48,7 @@ def test_one_file_and_one_entry_add_a_model_and_a_corpus(checkout, root, sample)
     source = checkout.path / "src/threadlab"
     (source / "derailment/models/shouting.py").write_text(model)
     before = "    yield from _hierarchical("
-    insert(source / "registry/derailment.py", before, textwrap.indent(model_entry, "    "))
+    insert(source / "derailment/entries.py", before, textwrap.indent(model_entry, "    "))
     reader = READER.replace("COPIED", json.dumps(list(copied["texts"])))
     (source / "corpora/readers/town_hall.py").write_text(reader)
     insert(source / "corpora/catalogue.py", "]\n\nCORPORA = ", corpus_entry)

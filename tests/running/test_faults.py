@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from threadlab.core.digests import content_digest
-from threadlab.core.disk import FULL
+from threadlab.core.writing import FULL
 from threadlab.corpora.catalogue import CORPORA
 
 pytestmark = pytest.mark.slow
@@ -27,7 +27,7 @@ COMMAND = ("reproduce", "sample", "--", TARGET)
 def saving_often(checkout):
     """So that the sample's short jobs have something to resume from."""
     for file, name, value in [
-        ("text/frozen.py", "SHARD_TOKENS", 500),
+        ("encoders/frozen.py", "SHARD_TOKENS", 500),
         ("learning/training.py", "SECONDS_BETWEEN_CHECKPOINTS", 0),
     ]:
         source = checkout.path / "src/threadlab" / file
@@ -167,7 +167,7 @@ def test_a_second_run_is_refused_even_after_the_first_ones_launcher_has_died(che
 SHARING = """
 import sys, numpy as np
 from pathlib import Path
-from threadlab.text.tensor_cache import TensorCache
+from threadlab.encoders.tensor_cache import TensorCache
 cache = TensorCache(Path(sys.argv[1]))
 keys = [str(n) for n in range(60)]
 print(flush=True)

@@ -8,12 +8,12 @@ import torch
 from in_process import make
 from stand_in_gpu import CARD, StandInGpu, on_card
 
+from threadlab.encoders.device import pick_device
 from threadlab.registry.encoders import encoders_in
 from threadlab.registry.parameters import load_settings
 from threadlab.running.rules import make_plan
 from threadlab.running.run import Run
 from threadlab.running.steps import steps_behind
-from threadlab.text.device import pick_device
 
 # What the `paper` scale does otherwise: it trains every layer of an encoder, in parts of a batch.
 FINE_TUNING = [

@@ -6,12 +6,12 @@ import pytest
 import torch
 
 from threadlab.cli import main
+from threadlab.commands.reproduce import _check_gpu
 from threadlab.core.places import keep_caches_writable
-from threadlab.learning.recurrent import GRU, LSTM
+from threadlab.learning.layers import GRU, LSTM
 from threadlab.running.directives import Host
 from threadlab.running.gpus import gpus
 from threadlab.running.record import hardware
-from threadlab.running.reproduce import _check_gpu
 
 
 @pytest.fixture(autouse=True)

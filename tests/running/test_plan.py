@@ -14,7 +14,7 @@ from threadlab.core.calls import Call
 from threadlab.core.places import PACKAGE
 from threadlab.core.source import source_files
 from threadlab.corpora.entries import STUDIES
-from threadlab.evaluation.scoring.derailment import lists
+from threadlab.derailment.scoring import lists
 from threadlab.registry.parameters import load_settings
 from threadlab.running import job as runner
 from threadlab.running.requests import context, request
@@ -63,7 +63,7 @@ def test_a_job_refuses_an_input_that_its_function_does_not_take():
     with pytest.raises(TypeError, match="hierarchical:fit does not take pretraind; it takes"):
         replace(trial["fit"], needs=needs).bind()
 
-    job = Job(Call("sample.encoder:build", needs={"vocabulary": Path("mine")}))
+    job = Job(Call("corpora.sample.encoder:build", needs={"vocabulary": Path("mine")}))
     described = context(plan, job, {"folder": "results/sample/encoder"}, False)
     with pytest.raises(TypeError, match="does not take vocabulary"):
         runner.run("data/encoder", request(plan, job), described)
@@ -146,7 +146,10 @@ def test_a_users_corpus_gets_every_model_of_its_study_and_trains_none_elsewhere(
 def test_a_users_file_that_is_swapped_for_an_older_one_changes_the_job():
     Path("folder").mkdir()
     Path("folder/weights").write_text("new")
-    plan, job = planned("sample")[0], Job(Call("text.hub:fetch", needs={"name": Path("folder")}))
+    plan, job = (
+        planned("sample")[0],
+        Job(Call("encoders.hub:fetch", needs={"name": Path("folder")})),
+    )
     before = request(plan, job)
     assert request(plan, job) == before
     Path("folder/weights").write_text("old")

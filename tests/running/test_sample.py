@@ -12,7 +12,7 @@ import pytest
 
 from threadlab.core.digests import content_digest
 from threadlab.corpora.entries import STUDIES
-from threadlab.sample.writer import PHRASES, Writer
+from threadlab.corpora.sample.writer import PHRASES, Writer
 
 pytestmark = pytest.mark.slow
 
@@ -131,7 +131,7 @@ def test_a_parameter_reruns_only_what_depends_on_it(finished, old, new, expected
         ("agreement/experiments/sensitivity.py", within("agreement", "none_sensitivity")),
         ("agreement/claims.yaml", set()),
         ("evaluation/bootstrap.py", set()),
-        ("reporting/papers/derailment.typ", set()),
+        ("derailment/paper/paper.typ", set()),
     ],
 )
 def test_a_source_file_reruns_only_what_depends_on_it(finished, source, expected):
@@ -152,7 +152,7 @@ def test_a_comment_a_docstring_or_a_title_retrains_nothing(finished):
         edited(source / "text/function_words.yaml", lambda text: f"# A remark.\n{text}"),
     ):
         assert finished.planned("sample") == set()
-    with edited(source / "registry/summarization.py", lambda t: t.replace('"LexRank"', '"Other"')):
+    with edited(source / "summarization/entries.py", lambda t: t.replace('"LexRank"', '"Other"')):
         assert rules(finished.planned("sample")) == set()
 
 

@@ -6,10 +6,10 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from threadlab.corpora.forum_text import gather
 from threadlab.summarization.dialogue_acts import read_posts, train_tagger
-from threadlab.summarization.experiments.quality import grams, pyramid_score, rouge
+from threadlab.summarization.experiments.extracts import grams, pyramid_score, rouge
 from threadlab.summarization.features import describe
-from threadlab.summarization.readability import readability
 from threadlab.summarization.selection import gold_cut
+from threadlab.summarization.surface import readability
 from threadlab.text.lexicon import Lexicon
 
 

@@ -4,8 +4,8 @@ import pytest
 import torch
 from sklearn.metrics import f1_score, roc_auc_score
 
-from threadlab.registry.summarization import ablations
 from threadlab.summarization import items
+from threadlab.summarization.entries import ablations
 from threadlab.summarization.experiments.extracts import Judge, _as_ranks
 from threadlab.summarization.models import untrained
 from threadlab.summarization.models.network import SentenceNetwork

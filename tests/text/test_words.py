@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from threadlab.encoders.latent import LatentSpace
 from threadlab.errors import ThreadlabError
-from threadlab.text.latent import LatentSpace
 from threadlab.text.lexicon import load_lexicon, read_dic
 from threadlab.text.phrases import phrases
 from threadlab.text.tokens import LINK, sentences, words

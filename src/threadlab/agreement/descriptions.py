@@ -11,7 +11,7 @@ from threadlab.agreement.items import by_rule_none
 from threadlab.agreement.models.classifier import Trainer
 from threadlab.agreement.models.examples import load_examples
 from threadlab.agreement.settings import ClassifierSettings
-from threadlab.learning.labels import LABELS
+from threadlab.corpora.entries import LABELS
 from threadlab.learning.predictions import write_predictions
 from threadlab.text.dictionary import known_words
 from threadlab.text.lexicon import function_words

@@ -9,7 +9,7 @@ from sklearn.feature_extraction import DictVectorizer
 from threadlab.agreement.features import GROUPS
 from threadlab.core.progress import progress
 from threadlab.corpora.overlap import overlaps
-from threadlab.text.latent import LatentSpace
+from threadlab.encoders.latent import LatentSpace
 
 
 def fit_space(wiki_trees: Path, tested: list[Path], dimensions: int, space: Path) -> None:

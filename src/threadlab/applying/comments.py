@@ -8,10 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from threadlab.errors import ThreadlabError
+from threadlab.importing import limits
+from threadlab.importing.comments import read_threads
+from threadlab.importing.records import Records, from_file, from_frame
 from threadlab.text.quotations import with_parts
-from threadlab.threads import limits
-from threadlab.threads.comments import read_threads
-from threadlab.threads.records import Records, from_file, from_frame
 
 type Threads = pd.DataFrame | str | PathLike[str]
 

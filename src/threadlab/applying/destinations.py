@@ -10,8 +10,8 @@ from typing import TextIO
 
 from threadlab.core.writing import write_whole
 from threadlab.errors import ThreadlabError
-from threadlab.threads.convokit import CORPUS_FILE
-from threadlab.threads.opening import STANDARD_INPUT, uncompressed_name
+from threadlab.importing.convokit import CORPUS_FILE
+from threadlab.importing.opening import STANDARD_INPUT, uncompressed_name
 
 OUR_PAGE = b'<meta name="generator" content="threadlab analyze">'
 

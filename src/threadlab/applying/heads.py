@@ -12,14 +12,14 @@ import pandas as pd
 
 from threadlab.core.places import MODELS, user_cache_root
 from threadlab.corpora.entries import STUDIES
+from threadlab.encoders.pieces import Pieces, cut
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.errors import ThreadlabError
 from threadlab.learning.stacking.blocks import Matrix
 from threadlab.learning.stacking.stored import Head, restore
-from threadlab.text.pieces import Pieces, cut
-from threadlab.text.settings import EncoderSettings
 
 if TYPE_CHECKING:
-    from threadlab.text.frozen import FrozenEncoder
+    from threadlab.encoders.frozen import FrozenEncoder
 
 PORTION_PIECES = 20_000  # About this many pieces are encoded and scored at once.
 KEPT_VECTORS = 150_000  # No more are kept for reuse. That is room for the largest page's sentences.
@@ -103,7 +103,9 @@ class Models:
     def encode(self, head: Head, pieces: Sequence[Sequence[str]]) -> Pieces:
         """Return the vectors of some texts' `pieces`. Recent ones are reused, from memory."""
         if head.encoder not in self._encoders:
-            from threadlab.text.frozen import FrozenEncoder  # Only once the input has been read.
+            from threadlab.encoders.frozen import (
+                FrozenEncoder,  # Only once the input has been read.
+            )
 
             self._encoders[head.encoder] = FrozenEncoder(head.encoder, user_cache_root()), {}
         encoder, known = self._encoders[head.encoder]

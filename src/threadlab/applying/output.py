@@ -8,9 +8,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from threadlab.core.columns import aligned
 from threadlab.core.formulas import csv_cell
-from threadlab.core.terminal import printable
+from threadlab.core.terminal import aligned, printable
 
 NARROWEST_TEXT = 30
 

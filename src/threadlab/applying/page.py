@@ -48,7 +48,7 @@ def _described(name: str, thread: dict[str, Any]) -> dict[str, Any]:
     opening, *rest = textwrap.wrap(words, OPENING) or [f"Conversation {name}"]
     return thread | {
         "name": name,
-        "opening": opening + "…" * bool(rest),
+        "opening": f"{opening}…" if rest else opening,
         "peak": max(comments, key=lambda comment: comment["score"]),
         "tree": _as_tree(comments),
     }

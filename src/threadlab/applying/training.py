@@ -11,20 +11,19 @@ import pandas as pd
 
 from threadlab.agreement.beyond.settings import QUOTE_PIECES
 from threadlab.applying.heads import Models
-from threadlab.corpora.entries import Dataset, Study
+from threadlab.corpora.entries import LABELS, Dataset, Study
 from threadlab.corpora.validation import write_tables
 from threadlab.evaluation.bootstrap import score_auroc, score_class_auroc, score_labels
 from threadlab.evaluation.scoring import scoring_of
+from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.evaluation.study import bounds
-from threadlab.learning import items
-from threadlab.learning.labels import LABELS
+from threadlab.learning import files, items
 from threadlab.learning.loop import Trial, cross_fit
 from threadlab.learning.predictions import probability_columns
 from threadlab.learning.protocol import Protocol
 from threadlab.learning.stacking.stored import Head, store_members
-from threadlab.registry import files, shipped
+from threadlab.registry import shipped
 from threadlab.registry.corpora import USERS_READERS
-from threadlab.registry.evaluation_settings import EvaluationSettings
 from threadlab.registry.parameters import DEFAULTS, load_settings
 from threadlab.registry.studies import Registry
 

@@ -33,8 +33,8 @@ def _parsed(file: Path) -> list[ast.AST]:
 @cache
 def _file_digest(file: Path) -> str:
     if file.suffix == ".py":
-        prints_version = "threadlab.__version__" in _our_imports(file)
-        return tree_digest(_parsed(file)[0]) + threadlab.__version__ * prints_version
+        version = threadlab.__version__ if "threadlab.__version__" in _our_imports(file) else ""
+        return tree_digest(_parsed(file)[0]) + version
     if file.suffix == ".yaml":
         return lines_digest([repr(yaml.safe_load(file.read_bytes()))])
     return content_digest(file)

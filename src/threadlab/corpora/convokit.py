@@ -11,9 +11,9 @@ from typing import Any
 import pandas as pd
 
 from threadlab.errors import ThreadlabError
+from threadlab.importing.convokit import utterance_file
+from threadlab.importing.records import from_file
 from threadlab.text.quotations import authored_text, on_one_line
-from threadlab.threads.convokit import utterance_file
-from threadlab.threads.records import from_file
 
 
 def read_utterances(source: Path, meta: Collection[str] = ()) -> pd.DataFrame:

@@ -123,3 +123,10 @@ class Corpus:
             replace(cut, corpus=self.name, study=self.study, family=cut.family or family)
             for cut in cuts
         ]
+
+
+LABELS = {
+    "agreement": ["agree", "disagree", "none"],
+    "summarization": ["important", "unimportant"],
+    "derailment": ["derails", "civil"],
+}

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from threadlab.corpora.schemas import utterance_table
-from threadlab.threads.comments import read_threads
-from threadlab.threads.records import Records
+from threadlab.importing.comments import read_threads
+from threadlab.importing.records import Records
 
 TRUTH = dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y"], True)
 TRUTH |= dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n"], False)

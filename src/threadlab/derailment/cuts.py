@@ -1,10 +1,21 @@
 """The data sets that are not simply a whole corpus. Each is named in the corpus catalogue."""
 
+import re
+
 import pandas as pd
+from tokenizers.normalizers import BertNormalizer
+from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from threadlab.corpora.overlap import overlaps
 from threadlab.derailment.items import joined_text
-from threadlab.derailment.respacing import respace
+
+CLOSED_UP = re.compile(r" ([.?!,])| (') ")
+
+
+def respace(text: str) -> str:
+    """Lower-case `text`, drop its accents, and space its punctuation as that round trip does."""
+    pieces = BertPreTokenizer().pre_tokenize_str(BertNormalizer().normalize_str(text))
+    return CLOSED_UP.sub(r"\1\2", " ".join(piece for piece, _ in pieces))
 
 
 def wiki_thinned(thinned: pd.DataFrame) -> pd.DataFrame:

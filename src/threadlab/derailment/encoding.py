@@ -6,8 +6,8 @@ import pandas as pd
 from safetensors.numpy import save_file
 
 from threadlab.derailment.views import flatten, texts_to_encode
-from threadlab.text.frozen import FrozenEncoder
-from threadlab.text.settings import EncoderSettings
+from threadlab.encoders.frozen import FrozenEncoder
+from threadlab.encoders.settings import EncoderSettings
 
 
 def encode(

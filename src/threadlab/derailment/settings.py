@@ -5,8 +5,8 @@ from typing import Annotated, Self
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from threadlab.core.section import Section
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.settings import TrainingSettings
-from threadlab.text.settings import EncoderSettings
 
 Alpha = Annotated[float, Field(ge=0, lt=1)]
 Dropout = Annotated[float, Field(ge=0, lt=1)]

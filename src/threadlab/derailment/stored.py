@@ -9,9 +9,9 @@ from safetensors.torch import load_file, save
 from torch import nn
 
 from threadlab.core.writing import write_whole
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.errors import ThreadlabError
 from threadlab.learning.training import Weights, learned_weights
-from threadlab.text.settings import EncoderSettings
 
 FORMAT = 1
 

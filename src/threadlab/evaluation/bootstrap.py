@@ -9,9 +9,9 @@ from scipy.sparse import coo_array
 
 from threadlab.evaluation.estimate import Estimate
 from threadlab.evaluation.resampling import Sample
+from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.learning.metrics import Array, named_metrics
 from threadlab.learning.predictions import CONDITION
-from threadlab.registry.evaluation_settings import EvaluationSettings
 
 
 class Cell(NamedTuple):

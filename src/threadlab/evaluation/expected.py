@@ -11,9 +11,9 @@ from threadlab.errors import ThreadlabError
 from threadlab.evaluation.bootstrap import Cell
 from threadlab.evaluation.grades import as_text, grade_models
 from threadlab.evaluation.scoring import scoring_of
+from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.evaluation.study import read_table
 from threadlab.learning.predictions import CONDITION
-from threadlab.registry.evaluation_settings import EvaluationSettings
 
 ROUNDING = 1.5e-4  # Scores are stored to four places.
 ROWS_PRINTED = 15
@@ -128,7 +128,7 @@ def compare(
     graded.round(4).to_csv(grades, index=False)
     table = differences(read_table(scores), read_table(expected_scores), exact)
     table.to_csv(comparison, index=False)
-    lines = [f"{study}, models against reports/: {tally(graded['grade'])}."] * (not exact)
+    lines = [] if exact else [f"{study}, models against reports/: {tally(graded['grade'])}."]
     if len(unlike := graded[graded["grade"].isin(["different", "missing"])]):
         lines.append(as_text(unlike.sort_values("likeness").head(ROWS_PRINTED), "accepted"))
     lines.append(f"{study}, scores against reports/: {tally(table['status'])}.")

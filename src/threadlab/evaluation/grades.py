@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from threadlab.core.columns import aligned
+from threadlab.core.terminal import aligned
+from threadlab.corpora.entries import LABELS
 from threadlab.evaluation.bootstrap import score_labels
 from threadlab.evaluation.comparisons import compare
 from threadlab.evaluation.estimate import Estimate
 from threadlab.evaluation.scoring import scoring_of
+from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.evaluation.study import bounds
-from threadlab.learning.labels import LABELS
 from threadlab.learning.predictions import CONDITION, probability_columns
-from threadlab.registry.evaluation_settings import EvaluationSettings
 
 LEAST_LIKENESS = 0.85
 """The share of the correlation that another set of seeds would give, which equivalents reach."""

@@ -78,7 +78,7 @@ class Wording:
             side = "within" if decision.verdict == "reproduced" else "outside"
             return f"That is {side} the margin of {margin:g}." if margin else ""
         alone = min(compared.outcome.p_for, compared.outcome.p_against) <= 1 - self.level
-        lost = "That is clear alone, but not after correction. " * alone
+        lost = "That is clear alone, but not after correction. " if alone else ""
         if margin:
             return (
                 f"{lost}The margin is {margin:g}, and the test would detect a gap of {detectable}."

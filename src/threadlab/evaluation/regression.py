@@ -6,8 +6,8 @@ from scipy.special import expit
 
 from threadlab.evaluation.estimate import Estimate
 from threadlab.evaluation.resampling import Sample
+from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.learning.metrics import Array
-from threadlab.registry.evaluation_settings import EvaluationSettings
 
 NEWTON_STEPS = 8
 PENALTY = 1e-3  # Just enough to keep a weight finite when a feature separates the labels.

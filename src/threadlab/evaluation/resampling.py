@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from threadlab.evaluation.estimate import Estimate
+from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.learning.metrics import Array
-from threadlab.registry.evaluation_settings import EvaluationSettings
 
 DRAWS_AT_ONCE = 128
 

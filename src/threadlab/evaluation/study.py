@@ -16,8 +16,8 @@ from threadlab.evaluation.claims import judge_claims
 from threadlab.evaluation.estimate import Estimate
 from threadlab.evaluation.judge import Judge
 from threadlab.evaluation.scoring import scoring_of
+from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.learning.predictions import schema
-from threadlab.registry.evaluation_settings import EvaluationSettings
 
 CLAIM_COLUMNS = "id study claim corpus scale fidelity published measured verdict".split()
 RESULT_COLUMNS = ["study", *Cell._fields, "value", "low", "high", "n", "scale"]

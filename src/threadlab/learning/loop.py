@@ -112,7 +112,8 @@ def cross_fit(
             checkpoint.unlink(missing_ok=True)
         rows = pd.read_parquet(finished)
         notes += rows.attrs.pop("notes")
-        parts += [rows] * (not rows.empty)
+        if not rows.empty:
+            parts.append(rows)
     if not parts:
         names = ", ".join(trial.name for trial in trials)
         raise ThreadlabError(f"No model of this job can run on {protocol.dataset}: {names}.")

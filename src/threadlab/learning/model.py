@@ -2,7 +2,7 @@
 
 `items` is the table of a data set, with a row for each thing to label, and the `fold` says which
 rows the model may learn from. Any further parameters of `fit` are filled from the model's entry in
-`threadlab.registry`. A function that has a parameter `checkpoint` also gets a file that survives a
+`STUDY/entries.py`. A function that has a parameter `checkpoint` also gets a file that survives a
 kill. It returns None where the model cannot run, as when a corpus lacks one of its inputs.
 """
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pandera.pandas as pa
 
+from threadlab.corpora.entries import LABELS
 from threadlab.corpora.schemas import validate
-from threadlab.learning.labels import LABELS
 
 CONDITION = ["experiment", "train", "test", "model"]
 RUN = [*CONDITION, "seed"]

@@ -12,9 +12,9 @@ from torch import Tensor, nn
 
 from threadlab.core.progress import progress
 from threadlab.core.writing import whole_file
+from threadlab.encoders.device import pick_dtype
 from threadlab.learning.optimiser import AdamW, is_pretrained
 from threadlab.learning.settings import TrainingSettings
-from threadlab.text.device import pick_dtype
 
 type Weights = dict[str, Tensor]
 

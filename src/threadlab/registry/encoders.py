@@ -7,9 +7,9 @@ from typing import Any
 
 from threadlab.core.places import SHARED
 from threadlab.core.section import Section
-from threadlab.text.checkpoint import LAYERED, read_config
-from threadlab.text.hub import on_disk
-from threadlab.text.settings import EncoderSettings
+from threadlab.encoders.checkpoint import LAYERED, read_config
+from threadlab.encoders.hub import on_disk
+from threadlab.encoders.settings import EncoderSettings
 
 REVISIONS = SHARED / "revisions"
 """A file for each hub model that was named without a commit, with the commit that was found."""

@@ -17,9 +17,8 @@ from threadlab.corpora.fetching import official, pull
 from threadlab.corpora.fetching.pins import read_pins
 from threadlab.corpora.validation import write_tables
 from threadlab.errors import ThreadlabError
-from threadlab.learning import items
+from threadlab.learning import files, items
 from threadlab.learning.protocol import StudyProtocol
-from threadlab.registry import files
 from threadlab.registry.parameters import load_settings
 from threadlab.registry.studies import Registry
 
@@ -65,7 +64,7 @@ def _source(registry: Registry, corpus: Corpus, sample: bool, scratch: Path) -> 
         return Path(corpus.file)
     if sample:
         options = {"corpus": corpus.name, "layout": Call(str(corpus.sample))}
-        Call("sample.layouts:write", options).bind(folder=scratch / corpus.name)()
+        Call("corpora.sample.writer:write", options).bind(folder=scratch / corpus.name)()
         return scratch / corpus.name
     if corpus.setting:
         raise ThreadlabError(f"{corpus.name} is not pinned: set {corpus.setting} in params.yaml.")

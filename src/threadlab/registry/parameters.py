@@ -10,10 +10,9 @@ from pydantic import ValidationError
 
 from threadlab.core.calls import map_leaves
 from threadlab.core.places import WORKFLOW
-from threadlab.core.suggestions import did_you_mean
 from threadlab.corpora.catalogue import pinned_datasets
 from threadlab.corpora.entries import STUDIES
-from threadlab.errors import ThreadlabError
+from threadlab.errors import ThreadlabError, did_you_mean
 from threadlab.registry.encoders import can_tune, with_recorded_revisions, without_inheritance
 from threadlab.registry.settings import Settings
 

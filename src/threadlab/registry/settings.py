@@ -1,23 +1,54 @@
 """All the settings of a run, as `params.yaml` gives them."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import PositiveInt, model_validator
+from pydantic import PositiveInt, StringConstraints, model_validator
 
 from threadlab.agreement.beyond.settings import AgreementSearch
 from threadlab.agreement.settings import AgreementSettings
 from threadlab.core.section import Section
 from threadlab.corpora.catalogue import CORPORA, DATASETS
+from threadlab.corpora.entries import Study
 from threadlab.corpora.settings import DataSettings, SplitSettings
 from threadlab.derailment.beyond.settings import DerailmentSearch
 from threadlab.derailment.settings import DerailmentSettings
+from threadlab.encoders.settings import EncoderSettings
+from threadlab.evaluation.settings import EvaluationSettings
+from threadlab.learning.files import RESERVED
 from threadlab.learning.stacking.settings import StackingSettings
-from threadlab.registry.evaluation_settings import EvaluationSettings
-from threadlab.registry.files import RESERVED
-from threadlab.registry.own import OwnSettings
 from threadlab.summarization.beyond.settings import SummarizationSearch
 from threadlab.summarization.settings import SummarizationSettings
-from threadlab.text.settings import EncoderSettings
+
+Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
+
+
+class OwnModel(Section):
+    """A user's model: its study, and the Python `file` that defines `predict(train, test)`."""
+
+    study: Study
+    file: str
+
+
+class OwnCorpus(Section):
+    """A user's labelled corpus: its study, its `file`, and how to read that."""
+
+    study: Study
+    file: str
+    columns: dict[str, str] | None = None
+    """For each of our columns that the file names otherwise, its name or dotted path there."""
+    records: str | None = None
+    """The dotted path to the list of comments in a nested JSON file."""
+    encoding: str | None = None
+    """The file's text encoding, if that is not UTF-8."""
+
+
+class OwnSettings(Section):
+    """The corpora and the models that a user adds, by name."""
+
+    corpora: dict[Name, OwnCorpus]
+    """Labelled files, each of which gets a report of its own."""
+    models: dict[Name, OwnModel]
+    """Python files with a function `predict(train, test)`."""
 
 
 class BeyondSettings(Section):

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from threadlab.agreement.entries import soft_labels
 from threadlab.core.calls import Call
 from threadlab.corpora.catalogue import BY_SIDES
 from threadlab.corpora.entries import Dataset
-from threadlab.registry import files
-from threadlab.registry.agreement import soft_labels
+from threadlab.learning import files
 from threadlab.registry.corpora import Corpora
 from threadlab.registry.settings import Settings
 

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from threadlab.agreement import entries as agreement
 from threadlab.core.calls import Call
 from threadlab.corpora.entries import STUDIES, Dataset
+from threadlab.derailment import entries as derailment
 from threadlab.errors import ThreadlabError
-from threadlab.registry import agreement, derailment, summarization
+from threadlab.learning.entries import ROLES, Model, Resources, Role
 from threadlab.registry.corpora import Corpora
-from threadlab.registry.entries import ROLES, Model, Resources, Role
 from threadlab.registry.settings import Settings
+from threadlab.summarization import entries as summarization
 
 ENTRIES = {"summarization": summarization, "derailment": derailment, "agreement": agreement}
 

@@ -140,6 +140,8 @@ def facts(results: Results, asked: Sequence[str]) -> dict[str, str]:
         else listing(ahead) or "no corpus",
         "beyond_folds": str(beyond["stacking"]["inner_folds"]),
         "beyond_encoder": encoder_name(beyond["encoder"]),
-        "beyond_precision": " in 8-bit integers" * uses_int8(results.record, beyond["encoder"]),
+        "beyond_precision": " in 8-bit integers"
+        if uses_int8(results.record, beyond["encoder"])
+        else "",
         **{f"answer_{name}": answer(results, name) for name in asked},
     }

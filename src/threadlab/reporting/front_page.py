@@ -1,5 +1,6 @@
 """The front page, which shows which claims hold, as PDF, HTML and Markdown."""
 
+import importlib
 import json
 from pathlib import Path
 from typing import Any
@@ -14,16 +15,11 @@ from threadlab.reporting.exhibits import Table
 from threadlab.reporting.table_files import as_data, as_markdown
 from threadlab.reporting.typesetting import typeset
 
-SOURCE = Path(__file__).parent / "papers/index.typ"
-TITLES = {
-    "summarization": "Summarizing arguments",
-    "derailment": "Forecasting derailment",
-    "agreement": "Detecting agreement",
-}
+SOURCE = Path(__file__).parent / "index.typ"
 HEADLINE = "comparison"  # Each paper has a figure of this name.
 
 
-def _markdown(verdicts: pd.DataFrame, notice: str | None) -> str:
+def _markdown(titles: dict[str, str], verdicts: pd.DataFrame, notice: str | None) -> str:
     parts = [
         "# Which claims hold?",
         *([f"**{notice}**"] if notice else []),
@@ -35,7 +31,7 @@ def _markdown(verdicts: pd.DataFrame, notice: str | None) -> str:
         "[claims.csv](claims.csv) each test corpus by corpus, and [results.csv](results.csv) the "
         "scores.",
     ]
-    for study, title in TITLES.items():
+    for study, title in titles.items():
         parts += [
             f"## {title}",
             f"The paper: [PDF]({study}.pdf), [HTML]({study}.html). Its [tables](tables/{study}) "
@@ -70,6 +66,7 @@ def write(
     It shows each study's `verdicts`, each paper's headline `tables` and `figures`, and the `graph`
     of rules. `package` is the address of the source code, from the folder of the report.
     """
+    titles = {study: importlib.import_module(f"threadlab.{study}.paper").TITLE for study in tables}
     rows = pd.concat(map(read_table, verdicts))
     record = json.loads((side_tables / "run.json").read_bytes())
     notice = wording.SAMPLE_NOTICE if record["scale"] == "sample" else None
@@ -82,7 +79,7 @@ def write(
             "files": [("CSV", "verdicts.csv"), ("SVG", "figures/effects.svg")],
             "sources": {
                 "data": [
-                    (f"{study} predictions", f"predictions/{study}.parquet") for study in TITLES
+                    (f"{study} predictions", f"predictions/{study}.parquet") for study in titles
                 ],
                 "code": [("this exhibit", quote(f"{package}/reporting/verdict_exhibits.py"))],
                 "command": f"{record['command']} -- -F",
@@ -96,7 +93,7 @@ def write(
         },
     }
     states: dict[str, list[str]] = {}
-    for study, title in TITLES.items():
+    for study, title in titles.items():
         summary = json.loads((tables[study] / "headline.json").read_bytes())
         headline = summary["exhibits"]
         states |= summary["states"]
@@ -109,10 +106,10 @@ def write(
         "notice": notice,
         "exhibits": exhibits,
         "states": states,
-        "studies": [{"name": study, "title": title} for study, title in TITLES.items()],
+        "studies": [{"name": study, "title": title} for study, title in titles.items()],
         "tally": wording.tally(rows),
         "fidelity": wording.fidelity(rows),
         "meanings": list(wording.MEANINGS.items()),
     }
     typeset(SOURCE, data, pdf, html)
-    markdown.write_text(_markdown(rows, notice), encoding="utf-8")
+    markdown.write_text(_markdown(titles, rows, notice), encoding="utf-8")

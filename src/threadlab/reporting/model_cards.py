@@ -1,5 +1,6 @@
 """Exporting a model with its card: what it learned from, how it scored, and where it fails."""
 
+import importlib
 import json
 import shutil
 import textwrap
@@ -18,24 +19,6 @@ from threadlab.reporting.exhibits import Entry, Number, Table
 from threadlab.reporting.table_files import as_markdown
 from threadlab.reporting.wording import SAMPLE_NOTICE, listing
 
-PURPOSES = {
-    "summarization": "`threadlab summarize` scores how likely each sentence is to belong in a "
-    "summary of its conversation. It picks sentences, and does not check that they are true. The "
-    "scores below are of its ranking, cut at the number of sentences that are labelled important.",
-    "derailment": "`threadlab forecast` scores, after each comment, how likely a conversation is "
-    "to end in a personal attack. It mostly reads how hostile the comment and its ancestors are. "
-    "It says nothing about who will make an attack.",
-    "agreement": "`threadlab agreement` labels a reply as agreeing with what it quotes, or else "
-    "with its parent; as disagreeing; or as neither. It is reliable on a short reply that says so "
-    "outright, and much less so on a long one that only argues. It misses sarcasm. Its score is "
-    "for classes of equal weight. Corpora that are labelled by sides are tested on agreeing "
-    "against disagreeing alone.",
-}
-METRICS = {
-    "summarization": ["weighted_f1", "auroc"],
-    "derailment": ["auroc", "recall", "false_positive_rate"],
-    "agreement": ["macro_f1", "auroc"],
-}
 ORDINARY_RATE = 0.02  # An illustration, not a measurement.
 
 
@@ -49,20 +32,22 @@ def _sources(head: Head) -> list[str]:
     ]
 
 
-def _held_out(scores: pd.DataFrame, study: str, chosen: str, guides: Sequence[str]) -> list[str]:
+def _held_out(
+    scores: pd.DataFrame, metrics: list[str], chosen: str, guides: Sequence[str]
+) -> list[str]:
     if scores.empty:
         return ["The run has corpora from one site alone, so none could be left out."]
     numbers = {
         (row["test"], row["model"], row["metric"]): Number(row["value"], row["low"], row["high"])
         for row in scores.to_dict("records")
     }
-    tests, metrics = list(dict.fromkeys(scores["test"])), METRICS[study]
+    tests = list(dict.fromkeys(scores["test"]))
     others = [name for name in dict.fromkeys(scores["model"]) if name != chosen]
 
     def cell(test: str, recipe: str, metric: str) -> str:
         if not (number := numbers.get((test, recipe, metric))):
             return "not run"
-        return number.text + f" ({number.interval[1:-1]})" * (recipe == chosen)
+        return f"{number.text} ({number.interval[1:-1]})" if recipe == chosen else number.text
 
     rows: list[list[Entry]] = [
         [
@@ -120,6 +105,7 @@ def export(
     study: str, trained: Path, scores: Path, side_tables: Path, model: Path, card: Path
 ) -> None:
     """Job: copy the `trained` model to `model`, and write its `card`."""
+    paper = importlib.import_module(f"threadlab.{study}.paper")
     head, record = restore(trained), json.loads((side_tables / "run.json").read_bytes())
     notes, search = pd.read_parquet(side_tables / "shipped.parquet"), record["parameters"]["beyond"]
     held_out = read_table(scores).query(f"experiment == {EXPERIMENT!r}")
@@ -128,7 +114,7 @@ def export(
     parts = [
         f"# Model card: {study}",
         *([f"**{SAMPLE_NOTICE}**"] if record["scale"] == "sample" else []),
-        PURPOSES[study],
+        paper.CARD_PURPOSE,
         f"It is the recipe `{recipe}`: linear heads over the inputs {listing(head.stack.inputs)}. "
         f"It reads a whole comment, sentence by sentence, through {layers}a frozen "
         f"`{encoder.name}`, in {encoder.precision}. Made by `{record['command']}` at revision "
@@ -138,7 +124,7 @@ def export(
         "The file holds no text: words are hashed. That grants no right to the corpora, and where "
         "one states no licence, treat the model as for research alone.",
         "## Scores on corpora that it had not seen",
-        *_held_out(held_out, study, recipe, search[study]["guides"]),
+        *_held_out(held_out, paper.CARD_METRICS, recipe, search[study]["guides"]),
         *(_alarms(notes, search[study]["false_alarms"]) if head.alarms else []),
         "## Limits",
         "It has learned from English text of the kinds named above, and on other languages its "

@@ -4,21 +4,21 @@ from pathlib import Path
 
 import pandas as pd
 
+from threadlab.corpora.entries import LABELS
 from threadlab.corpora.schemas import validate
 from threadlab.evaluation.bootstrap import score_labels
 from threadlab.evaluation.judge import Judge
 from threadlab.evaluation.scoring import scoring_of
+from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.evaluation.study import challenges, newcomers, score_table
-from threadlab.learning.labels import LABELS
 from threadlab.learning.predictions import schema
-from threadlab.registry.evaluation_settings import EvaluationSettings
 from threadlab.reporting import charts, comparisons, names, wording
 from threadlab.reporting.exhibit_files import write_exhibit
 from threadlab.reporting.exhibits import Chart, Entry, Exhibit, Table, count, with_best
 from threadlab.reporting.results import Results
 from threadlab.reporting.typesetting import typeset
 
-SOURCE = Path(__file__).parent / "papers/own.typ"
+SOURCE = Path(__file__).parent / "own.typ"
 
 
 def _labels(rows: pd.DataFrame) -> Table:

@@ -1,4 +1,10 @@
-"""Writing one study's tables, figures and paper."""
+"""Writing one study's tables, figures and paper, from the study's folder `paper/`.
+
+That folder has the Typst template `paper.typ` and two modules. `exhibits.py` has `EXHIBITS`, a
+function for each table and figure, and `TITLES` and `ORIGINS` for the few models and experiments
+that have no entry. `facts.py` has `facts`, the values that the prose quotes, and `states`, on which
+its passages may rest.
+"""
 
 import importlib
 import json
@@ -8,19 +14,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.evaluation.study import read_table, with_recorded_roles
 from threadlab.evaluation.verdicts import SMALLEST_GAIN
-from threadlab.registry.evaluation_settings import EvaluationSettings
 from threadlab.reporting import beyond, comparisons, standard_tables, verdict_exhibits, wording
 from threadlab.reporting.exhibit_files import scores_read, write_exhibit
 from threadlab.reporting.exhibits import Chart, Exhibit
 from threadlab.reporting.results import Reading, Results
-from threadlab.reporting.sources import Maker, Sources
+from threadlab.reporting.sources import Origin, Sources
 from threadlab.reporting.typesetting import typeset
 
 
 def _write_exhibits(
-    makers: Iterable[Callable[[Results], Exhibit]],
+    functions: Iterable[Callable[[Results], Exhibit]],
     results: Results,
     sources: Sources,
     tables: Path,
@@ -30,7 +36,7 @@ def _write_exhibits(
     written, study = {}, results.study
     tables.mkdir()
     figures.mkdir()
-    for make in makers:
+    for make in functions:
         results.reading = Reading()
         exhibit, folder, kind = make(results), tables, "tables"
         if isinstance(exhibit, Chart):
@@ -77,8 +83,8 @@ def write(
     study: str,
     roles: dict[str, str],
     titles: dict[str, str],
-    model_makers: dict[str, list[Maker]],
-    table_makers: dict[str, list[Maker]],
+    model_origins: dict[str, list[Origin]],
+    table_origins: dict[str, list[Origin]],
     package: str,
     scores: Path,
     verdicts: Path,
@@ -95,21 +101,22 @@ def write(
 ) -> None:
     """Job: write a study's paper to `pdf` and `html`, and its `tables` and `figures`.
 
-    It reads the study's scored tables, its `predictions` and its `side_tables`. The modules
-    in `papers/` make the exhibits and the facts that `papers/<study>.typ` speaks of. The makers and
+    It reads the study's scored tables, its `predictions` and its `side_tables`. The origins and
     `package` are as in `Sources`. `texts` is corpus text for a paper that is not published.
     """
-    paper = importlib.import_module(f"threadlab.reporting.papers.{study}")
-    prose = importlib.import_module(f"threadlab.reporting.papers.{study}_facts")
+    paper, exhibits, prose = (
+        importlib.import_module(f"threadlab.{study}.paper{part}")
+        for part in ("", ".exhibits", ".facts")
+    )
     frames = read_table(scores), read_table(evidence)
     judged = read_table(verdicts), read_table(claims)
     stored = predictions, side_tables
-    titles = paper.TITLES | titles
+    titles = exhibits.TITLES | titles
     results = Results(study, roles, titles, *frames, *stored, evaluation.level, texts, *judged)
     record = results.record
     results.roles = with_recorded_roles(roles, record)
-    makers = [
-        *paper.EXHIBITS,
+    functions = [
+        *exhibits.EXHIBITS,
         verdict_exhibits.verdicts,
         verdict_exhibits.tests,
         verdict_exhibits.by_corpus,
@@ -120,9 +127,11 @@ def write(
         beyond.parameters,
     ]
     if own_models := list(record["parameters"].get("own_models", [])):
-        makers.append(partial(comparisons.challengers, models=own_models))
-    sources = Sources(study, record["command"], package, paper.MAKERS | model_makers, table_makers)
-    written = _write_exhibits(makers, results, sources, tables, figures)
+        functions.append(partial(comparisons.challengers, models=own_models))
+    sources = Sources(
+        study, record["command"], package, exhibits.ORIGINS | model_origins, table_origins
+    )
+    written = _write_exhibits(functions, results, sources, tables, figures)
     contrasts, claimed = results.contrasts, results.verdicts.to_dict("records")
     states = {name: wording.states(row) for name, row in contrasts.items()}
     states |= {row["id"]: [row["verdict"]] for row in claimed}

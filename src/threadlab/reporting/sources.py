@@ -11,7 +11,7 @@ from urllib.parse import quote
 from threadlab.reporting.results import Reading
 
 
-class Maker(TypedDict):
+class Origin(TypedDict):
     """The rule that makes a model's predictions or a side table, and the module that it runs."""
 
     rule: str
@@ -27,29 +27,29 @@ class Sources:
     """The command that started the run."""
     package: str
     """The address of threadlab's source code."""
-    models: Mapping[str, list[Maker]]
-    """The makers of each model, by `experiment/name`, or by the experiment alone."""
-    side_tables: Mapping[str, list[Maker]]
+    models: Mapping[str, list[Origin]]
+    """The origins of each model, by `experiment/name`, or by the experiment alone."""
+    side_tables: Mapping[str, list[Origin]]
 
     def _code(self, module: str) -> str:
         return quote(f"{self.package}/{module.removeprefix('threadlab.').replace('.', '/')}.py")
 
     def of(self, make: Callable[..., Any], read: Reading) -> dict[str, Any]:
         """Return the links and the command for the exhibit that `make` made from what it `read`."""
-        makers = [maker for name in read.side_tables for maker in self.side_tables.get(name, [])]
+        origins = [origin for name in read.side_tables for origin in self.side_tables.get(name, [])]
         for experiment, name in read.models:
             # Some experiments only score the predictions of `main` in another way.
             keys = f"{experiment}/{name}", experiment, f"main/{name}"
-            makers += next((self.models[key] for key in keys if key in self.models), [])
+            origins += next((self.models[key] for key in keys if key in self.models), [])
         stem = f"predictions/{self.study}"
-        data = [("predictions", f"{stem}.parquet")] * bool(read.models)
+        data = [("predictions", f"{stem}.parquet")] if read.models else []
         data += [(f"{name} table", f"{stem}/{name}.parquet") for name in read.side_tables]
         module = inspect.getmodule(make.func if isinstance(make, partial) else make)
         assert module
         code = [("this exhibit", self._code(module.__name__))]
-        for address in dict.fromkeys(self._code(maker["module"]) for maker in makers):
+        for address in dict.fromkeys(self._code(origin["module"]) for origin in origins):
             code.append((PurePosixPath(address).name, address))
-        rules = " ".join(dict.fromkeys(maker["rule"] for maker in makers))
+        rules = " ".join(dict.fromkeys(origin["rule"] for origin in origins))
         return {
             "data": data or [("record of the run", f"{stem}/run.json")],
             "code": code,

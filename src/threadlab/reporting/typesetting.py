@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import typst
 
+from threadlab.core.places import PACKAGE
 from threadlab.errors import ThreadlabError
 
 # The sources import these. Naming them here makes a change to one rerun the pages.
@@ -26,7 +27,7 @@ def typeset(source: Path, data: Mapping[str, Any], pdf: Path, html: Path) -> Non
     Any warning is an error, because in HTML it may mean that content was dropped.
     """
     compiler = typst.Compiler(
-        source, root=LAYOUT.parent, ignore_system_fonts=True, sys_inputs={"data": json.dumps(data)}
+        source, root=PACKAGE, ignore_system_fonts=True, sys_inputs={"data": json.dumps(data)}
     )
     outputs: dict[Literal["pdf", "html"], Path] = {"pdf": pdf, "html": html}
     for kind, path in outputs.items():

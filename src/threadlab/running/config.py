@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from threadlab.core.places import RESULTS
-from threadlab.core.suggestions import did_you_mean
 from threadlab.core.writing import write_whole
-from threadlab.errors import ThreadlabError
+from threadlab.errors import ThreadlabError, did_you_mean
 from threadlab.registry.parameters import SCALES
 from threadlab.registry.settings import Settings
 
@@ -42,8 +41,8 @@ class Invocation:
     @property
     def command(self) -> str:
         """The command that starts this run."""
-        words = ["./reproduce", *[self.scale] * (self.scale != "cpu")]
-        words += ["--name", self.name] * (self.name != self.scale)
+        words = ["./reproduce"] if self.scale == "cpu" else ["./reproduce", self.scale]
+        words += [] if self.name == self.scale else ["--name", self.name]
         words += [word for assignment in self.assignments for word in ("--set", assignment)]
         words += ["--sweep", self.sweep] if self.sweep else []
         return shlex.join(words + (["--", *self.targets] if self.targets else []))

@@ -8,13 +8,13 @@ from pathlib import Path
 from threadlab.core.digests import lines_digest, signature
 from threadlab.core.places import SHARED
 from threadlab.core.writing import write_whole
+from threadlab.encoders.checkpoint import check_settings
+from threadlab.encoders.hub import is_commit, locate, on_disk, resolve_revision
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.errors import ThreadlabError
 from threadlab.registry.encoders import can_tune, encoders_in, revision_file
 from threadlab.registry.settings import Settings
 from threadlab.running.rules.plan import SAMPLE_ENCODER
-from threadlab.text.checkpoint import check_settings
-from threadlab.text.hub import is_commit, locate, on_disk, resolve_revision
-from threadlab.text.settings import EncoderSettings
 
 KNOWN = (
     ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"),
@@ -78,6 +78,6 @@ def _prepare(encoder: EncoderSettings, trainable: int) -> EncoderSettings:
 
 
 def _try(encoder: EncoderSettings) -> None:
-    from threadlab.text.frozen import FrozenEncoder
+    from threadlab.encoders.frozen import FrozenEncoder
 
     FrozenEncoder(encoder).embed(["This sentence shows that the encoder runs."])

@@ -19,8 +19,8 @@ from typing import Any
 
 from threadlab.core.calls import Call
 from threadlab.core.digests import content_digest
-from threadlab.core.disk import FULL, says_full
 from threadlab.core.places import KNOWN_RUNS
+from threadlab.core.writing import FULL, says_full
 from threadlab.errors import ThreadlabError
 from threadlab.running.gpus import claimed_gpu, gpus, working_gpu
 from threadlab.running.ingredients import ingredients, installation_stamp

@@ -13,8 +13,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from threadlab.core.disk import FULL, is_full, says_full
 from threadlab.core.places import RESULTS, WORKFLOW
+from threadlab.core.writing import FULL, is_full, says_full
 from threadlab.errors import ThreadlabError
 from threadlab.running.config import forces_all
 from threadlab.running.encoders import prepare_encoders

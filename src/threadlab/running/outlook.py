@@ -15,6 +15,7 @@ from threadlab.core.places import REPORTS, RESULTS, WORKFLOW
 from threadlab.core.terminal import printable
 from threadlab.corpora.fetching.cache import is_cached
 from threadlab.corpora.fetching.pins import download_size
+from threadlab.encoders.hub import on_disk
 from threadlab.running.integrity import Integrity
 from threadlab.running.receipts import (
     job_key,
@@ -27,7 +28,6 @@ from threadlab.running.requests import request
 from threadlab.running.rules.plan import Plan
 from threadlab.running.states import Cause, own_cause
 from threadlab.running.steps import Step, step_of, steps_behind
-from threadlab.text.hub import on_disk
 
 RULES_NAMED = 6
 UNTIMED_SECONDS = 4.0  # For a job that the accepted run has no time of, such as a paper's.

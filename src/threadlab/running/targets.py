@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from threadlab.core.suggestions import did_you_mean
 from threadlab.corpora.entries import STUDIES
-from threadlab.errors import ThreadlabError
-from threadlab.registry import files
+from threadlab.errors import ThreadlabError, did_you_mean
+from threadlab.learning import files
 from threadlab.running.rules.plan import Plan, Target
 from threadlab.running.steps import steps_behind
 

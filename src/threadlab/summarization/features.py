@@ -8,8 +8,7 @@ import pandas as pd
 
 from threadlab.summarization.coreference import resolve
 from threadlab.summarization.dialogue_acts import read_posts, train_tagger
-from threadlab.summarization.position import position
-from threadlab.summarization.readability import readability
+from threadlab.summarization.surface import position, readability
 from threadlab.text.lexicon import Lexicon, load_lexicon
 from threadlab.text.sentiment import sentence_sentiment
 

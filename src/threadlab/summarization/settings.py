@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field, PositiveFloat, PositiveInt, StringConstraints
 
 from threadlab.core.section import Section
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.settings import TrainingSettings
-from threadlab.text.settings import EncoderSettings
 
 Group = Literal[
     "readability", "sentiment", "position", "categories", "previous_categories", "dialogue_acts"

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from threadlab.encoders.glove import cooccurrences, fit_glove
+from threadlab.encoders.word2vec import commonest, fit_word2vec
+from threadlab.encoders.word_vectors import read_vectors
 from threadlab.errors import ThreadlabError
 from threadlab.summarization.settings import VectorFitting
-from threadlab.text.glove import cooccurrences, fit_glove
 from threadlab.text.tokens import words
-from threadlab.text.word2vec import commonest, fit_word2vec
-from threadlab.text.word_vectors import read_vectors
 
 
 def fit(kind: str, text: Path, settings: VectorFitting, seed: int, vectors: Path) -> None:

@@ -1,1 +1,1 @@
-"""Text processing that the studies share."""
+"""From a raw comment to words: markup, quotations, sentences and lexicons."""

@@ -15,6 +15,11 @@ from threadlab.agreement.beyond.problem import soft_labels
 from threadlab.agreement.beyond.settings import EntailmentSettings, SoftLabels
 from threadlab.agreement.protocol import Agreement
 from threadlab.corpora.splits import Rows, inner_folds
+from threadlab.encoders.checkpoint import read_config
+from threadlab.encoders.device import pick_device
+from threadlab.encoders.frozen import FrozenEncoder, Output
+from threadlab.encoders.tensor_cache import Array
+from threadlab.encoders.tokenizer import Ids
 from threadlab.errors import ThreadlabError
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.out_of_fold import out_of_fold
@@ -22,11 +27,6 @@ from threadlab.learning.padding import padded
 from threadlab.learning.protocol import Decisions
 from threadlab.learning.stacking.settings import StackingSettings
 from threadlab.learning.training import train
-from threadlab.text.checkpoint import read_config
-from threadlab.text.device import pick_device
-from threadlab.text.frozen import FrozenEncoder, Output
-from threadlab.text.tensor_cache import Array
-from threadlab.text.tokenizer import Ids
 
 PAIRS_AT_ONCE = 256
 

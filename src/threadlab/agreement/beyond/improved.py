@@ -10,13 +10,12 @@ from threadlab.agreement.beyond.inputs import CLASSES, decide, in_thread
 from threadlab.agreement.beyond.problem import describe_labelled, learn, make_problem
 from threadlab.agreement.beyond.settings import SoftLabels
 from threadlab.corpora.splits import Rows
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.stacking.blocks import Data, pooled
-from threadlab.learning.stacking.choice import usable_inputs
 from threadlab.learning.stacking.settings import ELSEWHERE, StackingSettings
-from threadlab.learning.stacking.stack import Problem, Trainer, transfer_members
+from threadlab.learning.stacking.stack import Problem, Trainer, transfer_members, usable_inputs
 from threadlab.learning.stacking.stored import storing
-from threadlab.text.settings import EncoderSettings
 
 BORROWED = ["words", "scoped", "opening", "vectors", "first"]  # These also learn from elsewhere.
 
@@ -106,8 +105,11 @@ def fit(
     problem = _problem(
         items, tables, vectors, quotes, sources, shared, soft, stacking, fold.splits.seed
     )
-    absent = [ELSEWHERE] * (not problem.elsewhere) + ["entailment"] * (not entailment)
-    absent += ["thread", "speakers"] * ("thread" not in problem.data.blocks)
+    absent = [] if problem.elsewhere else [ELSEWHERE]
+    if not entailment:
+        absent.append("entailment")
+    if "thread" not in problem.data.blocks:
+        absent += ["thread", "speakers"]
     usable = usable_inputs(inputs, absent, portable)
     if usable is None or (share and not problem.elsewhere):
         return None

@@ -9,9 +9,9 @@ from scipy.special import softmax
 
 from threadlab.agreement.beyond.stance import normalised, reading, scoped
 from threadlab.agreement.terms import OPENING, TERMS
-from threadlab.learning.labels import LABELS
+from threadlab.corpora.entries import LABELS
+from threadlab.encoders.pieces import Pieces
 from threadlab.learning.stacking.blocks import Block, Data, Matrix, hashed, tokens, tone
-from threadlab.text.pieces import Pieces
 from threadlab.text.quotations import QUOTE_CHARACTERS
 from threadlab.text.tokens import ngrams
 

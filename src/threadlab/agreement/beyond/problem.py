@@ -10,11 +10,11 @@ from scipy.special import expit
 from threadlab.agreement.beyond.inputs import CLASSES, combiner_inputs, describe
 from threadlab.agreement.beyond.settings import SoftLabels
 from threadlab.agreement.items import by_rule_none
+from threadlab.encoders.pieces import Pieces
 from threadlab.learning.metrics import macro_f1
 from threadlab.learning.stacking.blocks import Data, Matrix
 from threadlab.learning.stacking.combiner import balancing, cross_entropy
 from threadlab.learning.stacking.stack import Problem, Stack, Trainer
-from threadlab.text.pieces import Pieces
 
 MEMBERS = ["words", "scoped", "opening", "vectors", "first", "pair"]
 SHIFTS = np.linspace(-1, 1, 9)

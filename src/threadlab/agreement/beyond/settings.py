@@ -5,9 +5,9 @@ from typing import Literal
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from threadlab.core.section import Section
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.settings import TrainingSettings
 from threadlab.learning.stacking.settings import Search, Share
-from threadlab.text.settings import EncoderSettings
 
 QUOTE_PIECES = 3  # The number of a quote's first pieces that are encoded.
 

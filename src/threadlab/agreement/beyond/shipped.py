@@ -12,6 +12,7 @@ from threadlab.agreement.beyond.settings import SoftLabels
 from threadlab.agreement.protocol import Agreement
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import Rows
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.metrics import macro_f1
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.protocol import Decisions
@@ -21,7 +22,6 @@ from threadlab.learning.stacking.combiner import cross_entropy
 from threadlab.learning.stacking.settings import StackingSettings
 from threadlab.learning.stacking.stack import Problem, Stack, fold_trainer
 from threadlab.learning.stacking.stored import storing
-from threadlab.text.settings import EncoderSettings
 
 
 class Families(FamilyFolds, Agreement):

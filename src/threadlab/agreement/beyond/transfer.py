@@ -13,9 +13,9 @@ from threadlab.agreement.beyond.inputs import combiner_inputs, decide, describe
 from threadlab.agreement.beyond.problem import describe_labelled, learn, make_problem
 from threadlab.agreement.beyond.settings import SoftLabels
 from threadlab.corpora.overlap import overlaps
+from threadlab.encoders.pieces import Pieces
 from threadlab.learning.stacking.settings import StackingSettings
 from threadlab.learning.stacking.stack import Trainer
-from threadlab.text.pieces import Pieces
 
 
 def score(

@@ -108,5 +108,5 @@ def fit(
     logits = learn(_trainer(data, labels, train, stacking, fold.splits.seed), inputs)[1]
     return Scorer(
         lambda rows: decide(logits[rows])[CLASSES],
-        notes=lambda rows: [counts] * (treatment == "corrected"),
+        notes=lambda rows: [counts] if treatment == "corrected" else [],
     )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from threadlab.agreement.features.group import FeatureGroup, Features, Pair
-from threadlab.text.latent import LatentSpace
+from threadlab.encoders.latent import LatentSpace
 from threadlab.text.phrases import phrases
 from threadlab.text.tokens import sentences
 

@@ -1,1 +1,1 @@
-"""The agreement models. Each has an entry in `threadlab.registry.agreement`."""
+"""The agreement models. Each has an entry in `threadlab.agreement.entries`."""

@@ -12,8 +12,8 @@ from threadlab.agreement.items import by_rule_none
 from threadlab.agreement.models.classifier import Trainer
 from threadlab.agreement.models.examples import Examples, load_examples
 from threadlab.agreement.settings import ClassifierSettings
+from threadlab.corpora.entries import LABELS
 from threadlab.corpora.splits import Rows
-from threadlab.learning.labels import LABELS
 from threadlab.learning.model import Fold, Scorer, reuse
 
 _examples = reuse(load_examples)

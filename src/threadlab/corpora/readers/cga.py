@@ -5,7 +5,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from threadlab.corpora.convokit import read_conversation_meta, read_utterances
-from threadlab.corpora.outcomes import OUTCOMES, outcome_table
+from threadlab.corpora.derailment_labels import OUTCOMES, outcome_table
 from threadlab.corpora.schemas import UTTERANCES, Tables, utterance_table
 from threadlab.corpora.trees import sound_links
 

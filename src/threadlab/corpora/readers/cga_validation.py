@@ -7,7 +7,7 @@ import json
 import re
 from pathlib import Path
 
-from threadlab.corpora.outcomes import OUTCOMES, outcome_table
+from threadlab.corpora.derailment_labels import OUTCOMES, outcome_table
 from threadlab.corpora.schemas import Tables, chain, utterance_table
 
 SCHEMAS = {"outcomes": OUTCOMES}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from threadlab.corpora.outcomes import OUTCOMES, outcome_table
+from threadlab.corpora.derailment_labels import OUTCOMES, outcome_table
 from threadlab.corpora.schemas import Tables, chain, utterance_table
 from threadlab.text.quotations import flattened_text
 

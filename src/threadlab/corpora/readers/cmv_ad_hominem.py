@@ -9,7 +9,7 @@ import re
 import tarfile
 from pathlib import Path
 
-from threadlab.corpora.outcomes import OUTCOMES, outcome_table
+from threadlab.corpora.derailment_labels import OUTCOMES, outcome_table
 from threadlab.corpora.schemas import Tables, chain, utterance_table
 from threadlab.text.quotations import authored_text, on_one_line
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from threadlab.corpora.derailment_labels import tone_schema, tone_tables
 from threadlab.corpora.readers.cmv_ad_hominem import CONTEXT, FOOTER
 from threadlab.corpora.schemas import Tables
-from threadlab.corpora.tone import tone_schema, tone_tables
 from threadlab.text.quotations import authored_text, on_one_line
 
 SCHEMAS = {"tones": tone_schema("attack")}

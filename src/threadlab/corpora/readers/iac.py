@@ -48,7 +48,8 @@ def read(folder: Path) -> Tables:
         for post, _, author, text, _, parent, *_ in json.loads(file.read_bytes())[0]:
             post_id = f"{file.stem}:{post}"
             whole[post_id] = text
-            quoting += [(post_id, text)] * bool(quoted[post])
+            if quoted[post]:
+                quoting.append((post_id, text))
             words = authored_text(without_ranges(text, quoted[post]))
             rows.append((file.stem, post_id, f"{file.stem}:{parent}", author, words))
         utterances += sound_links(rows)

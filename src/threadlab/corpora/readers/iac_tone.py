@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from threadlab.corpora.derailment_labels import tone_schema, tone_tables
 from threadlab.corpora.readers import iac
 from threadlab.corpora.schemas import Tables
-from threadlab.corpora.tone import tone_schema, tone_tables
 
 SCHEMAS = {"tones": tone_schema("hostility", "disagreement")}
 SCALES = ["attack", "nicenasty"]  # Each runs from −5, for hostile, to 5.

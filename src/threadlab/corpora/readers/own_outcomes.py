@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from threadlab.corpora.derailment_labels import OUTCOMES
 from threadlab.corpora.labelled import TRUTH, as_utterances, decode, read_conversations
-from threadlab.corpora.outcomes import OUTCOMES
 from threadlab.corpora.schemas import Tables
 from threadlab.errors import ThreadlabError
+from threadlab.importing.records import from_file
 from threadlab.text.quotations import authored_text, on_one_line
-from threadlab.threads.records import from_file
 
 SCHEMAS = {"outcomes": OUTCOMES}
 MOST_COMMENTS = 200  # Some baselines read every prefix as a text of its own.

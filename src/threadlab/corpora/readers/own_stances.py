@@ -12,8 +12,8 @@ import pandera.pandas as pa
 from threadlab.corpora.labelled import as_utterances, decode, read_conversations
 from threadlab.corpora.schemas import Tables
 from threadlab.errors import ThreadlabError
+from threadlab.importing.records import from_file
 from threadlab.text.quotations import with_parts
-from threadlab.threads.records import from_file
 
 MEANINGS = {"agree": "agree", "disagree": "disagree", "none": "none", "neutral": "none"}
 SCHEMAS = {

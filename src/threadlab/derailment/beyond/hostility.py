@@ -7,9 +7,9 @@ import pandas as pd
 
 from threadlab.derailment.beyond.tone import Comments
 from threadlab.derailment.views import flatten, regroup
+from threadlab.encoders.pieces import Pieces, cut
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.stacking.stored import restore_members
-from threadlab.text.pieces import Pieces, cut
 
 
 @reuse

@@ -11,14 +11,13 @@ from threadlab.corpora.splits import Rows
 from threadlab.derailment.beyond.inputs import describe, parents, previous, risk
 from threadlab.derailment.beyond.problem import make_problem
 from threadlab.derailment.beyond.tone import Comments
+from threadlab.encoders.pieces import Pieces, cut
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.stacking.blocks import Data, pooled
-from threadlab.learning.stacking.choice import usable_inputs
 from threadlab.learning.stacking.settings import ELSEWHERE, StackingSettings
-from threadlab.learning.stacking.stack import Problem, Trainer, transfer_members
+from threadlab.learning.stacking.stack import Problem, Trainer, transfer_members, usable_inputs
 from threadlab.learning.stacking.stored import restore_members, storing
-from threadlab.text.pieces import Pieces, cut
-from threadlab.text.settings import EncoderSettings
 
 
 def unshared(others: pd.DataFrame, tested: pd.DataFrame) -> Rows:

@@ -70,7 +70,9 @@ def combiner_inputs(data: Data, scores: Sequence[Matrix], inputs: Sequence[str])
     tones = [np.asarray(data.blocks["tone"])] if "tone" in inputs else []
     member_scores = np.hstack([np.empty((len(rows), 0)), *scores, *tones])
     mean, count = _earlier(member_scores, parents(rows) if "replies" in inputs else previous(rows))
-    parts = [member_scores, mean] + [count == np.arange(OPENING)] * ("position" in inputs)
+    parts = [member_scores, mean]
+    if "position" in inputs:
+        parts.append(count == np.arange(OPENING))
     if "speakers" in inputs:
         mean, count = _earlier(member_scores, previous(rows, "speaker"))
         parts += [mean, count > 0]

@@ -15,6 +15,8 @@ from threadlab.derailment.beyond.problem import make_problem
 from threadlab.derailment.beyond.tone import Comments
 from threadlab.derailment.items import joined_text
 from threadlab.derailment.protocol import Derailment, as_labels, separation
+from threadlab.encoders.pieces import Pieces, cut
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.model import ACROSS, Fold, Scorer, reuse
 from threadlab.learning.protocol import Decisions
 from threadlab.learning.shipping import FamilyFolds
@@ -24,8 +26,6 @@ from threadlab.learning.stacking.member import Member
 from threadlab.learning.stacking.settings import StackingSettings
 from threadlab.learning.stacking.stack import Trainer
 from threadlab.learning.stacking.stored import restore_members, storing
-from threadlab.text.pieces import Pieces, cut
-from threadlab.text.settings import EncoderSettings
 
 
 class Alarming(Derailment):

@@ -8,11 +8,11 @@ import pandas as pd
 
 from threadlab.corpora.overlap import normalise, overlaps
 from threadlab.corpora.splits import inner_folds
+from threadlab.encoders.pieces import Pieces
 from threadlab.learning.stacking.blocks import Block, Matrix, hashed, tokens
 from threadlab.learning.stacking.member import Member, fit_member
 from threadlab.learning.stacking.settings import StackingSettings
 from threadlab.learning.stacking.stored import store_members
-from threadlab.text.pieces import Pieces
 
 WHOLE = 1 / 3  # The weight of a comment as a whole, beside that of its highest piece.
 FEW = 3  # The score of this many tokens counts half.

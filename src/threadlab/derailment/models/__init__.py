@@ -1,1 +1,1 @@
-"""The forecasters. Each has an entry in `threadlab.registry.derailment`."""
+"""The forecasters. Each has an entry in `threadlab.derailment.entries`."""

@@ -21,15 +21,14 @@ from threadlab.derailment.models.neural import train_forecaster
 from threadlab.derailment.settings import CraftNetwork, CraftSettings
 from threadlab.derailment.stored import restore, store
 from threadlab.derailment.views import flatten
-from threadlab.learning.dropout import Dropout
+from threadlab.encoders.device import pick_device
+from threadlab.encoders.word2vec import commonest, fit_word2vec
+from threadlab.learning.layers import GRU, Dropout
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.padding import padded
-from threadlab.learning.recurrent import GRU
 from threadlab.learning.settings import TrainingSettings
 from threadlab.learning.training import train
 from threadlab.text import tokens
-from threadlab.text.device import pick_device
-from threadlab.text.word2vec import commonest, fit_word2vec
 
 Conversation = list[Tensor]
 PADDING, UNKNOWN, BOUNDARY = range(3)

@@ -11,9 +11,9 @@ from threadlab.corpora.splits import Rows
 from threadlab.derailment.models.network import Conversation, Hierarchical
 from threadlab.derailment.settings import Architecture
 from threadlab.derailment.views import flatten, regroup, texts_to_encode
+from threadlab.encoders.device import pick_device
 from threadlab.learning.model import reuse
 from threadlab.learning.training import Weights, load_learned
-from threadlab.text.device import pick_device
 
 
 class Inputs:
@@ -42,7 +42,7 @@ class Inputs:
             self.width = matrix.shape[1]
             self.conversations = list(torch.split(matrix, [len(comments) for comments in texts]))
         else:
-            from threadlab.text.encoder import Encoder  # Takes seconds, so only when needed.
+            from threadlab.encoders.encoder import Encoder  # Takes seconds, so only when needed.
 
             self.encoder = Encoder(settings.encoder, settings.trainable_layers)
             self.width, self.encoding = self.encoder.width, self.encoder.settings

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from threadlab.derailment.settings import NetworkSettings
 from threadlab.derailment.views import flatten
-from threadlab.learning.dropout import Dropout
+from threadlab.learning.layers import Dropout
 from threadlab.learning.padding import padded
 
 Conversation = Any

@@ -9,8 +9,8 @@ from torch import Tensor
 from threadlab.derailment.models import hierarchical
 from threadlab.derailment.models.network import Hierarchical
 from threadlab.derailment.settings import NetworkSettings, Recipe
+from threadlab.learning.layers import GRU
 from threadlab.learning.model import Fold, Scorer
-from threadlab.learning.recurrent import GRU
 
 
 class Recurrent(Hierarchical):

@@ -17,11 +17,11 @@ from threadlab.derailment.models.objective import CONVERSATIONS_AT_ONCE
 from threadlab.derailment.models.parent_finder import ParentFinder, Thread, place_features
 from threadlab.derailment.settings import Architecture
 from threadlab.derailment.stored import store
+from threadlab.encoders.device import pick_device
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.protocol import Decisions, Protocol
 from threadlab.learning.settings import TrainingSettings
 from threadlab.learning.training import train
-from threadlab.text.device import pick_device
 
 NO_CHOICE = -1
 

@@ -1,6 +1,6 @@
 """A stack is members and their combiner. One class scores test folds and users' threads alike."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -118,3 +118,12 @@ def transfer_members(
         return {}
     trainer = Trainer(others, np.asarray(rows), settings, seed)
     return {name: trainer.member(name)[0] for name in others.members if name in blocks}
+
+
+def usable_inputs(inputs: list[str], absent: Collection[str], portable: bool) -> list[str] | None:
+    """The candidate's inputs, or None if it needs one that is `absent` and so cannot run.
+
+    The portable candidate always runs, since it is exported: it goes without what is absent.
+    """
+    present = [name for name in inputs if name not in absent]
+    return present if portable or present == inputs else None

@@ -10,12 +10,12 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save
 
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.errors import ThreadlabError
 from threadlab.learning.stacking.alarms import Alarms
 from threadlab.learning.stacking.combiner import Combiner
 from threadlab.learning.stacking.member import Member
 from threadlab.learning.stacking.stack import Stack
-from threadlab.text.settings import EncoderSettings
 
 FORMAT = 3
 """Format 2 added the encoder's precision. Format 3 reads whole texts, and has a checksum."""
@@ -107,7 +107,7 @@ def storing(
 
 def _migrated(facts: dict[str, Any]) -> dict[str, Any]:
     """Return the facts of a file in format 1 or 2 as format 3 gives them."""
-    position = ["position"] * (facts["study"] == "derailment")  # Every forecaster read it then.
+    position = ["position"] if facts["study"] == "derailment" else []  # Forecasters read it then.
     return facts | {"inputs": facts["inputs"] + position, "tone": [], "in_pieces": False}
 
 

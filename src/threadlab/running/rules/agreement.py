@@ -1,9 +1,9 @@
 """The rules of the agreement study that train no model of its tables."""
 
+from threadlab.agreement.entries import memory_mb
 from threadlab.core.calls import Call
-from threadlab.registry import files
-from threadlab.registry.agreement import memory_mb
-from threadlab.registry.entries import Resources
+from threadlab.learning import files
+from threadlab.learning.entries import Resources
 from threadlab.running.rules.models import add_collect_rule
 from threadlab.running.rules.plan import Job, Plan
 from threadlab.running.run import Run

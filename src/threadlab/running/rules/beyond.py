@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from threadlab.agreement.beyond.settings import QUOTE_PIECES
+from threadlab.agreement.entries import soft_labels
 from threadlab.core.calls import Call
 from threadlab.corpora.entries import STUDIES, Dataset
+from threadlab.learning import files
+from threadlab.learning.entries import Model, Resources
 from threadlab.learning.stacking.settings import PORTABLE
-from threadlab.registry import files, shipped
-from threadlab.registry.agreement import soft_labels
-from threadlab.registry.entries import Model, Resources
+from threadlab.registry import shipped
 from threadlab.running.rules.models import loop_call
 from threadlab.running.rules.plan import Job, Plan
 from threadlab.running.run import Run
@@ -62,7 +63,7 @@ def _add_tone(plan: Plan, run: Run) -> None:
     def tone_vectors(source: str) -> Job:
         """Compute the vectors of the comments that are rated for their tone."""
         options = {"column": "text", "within": "tones.parquet", "encoder": beyond.encoder}
-        call = Call("text.vectors:encode", options, {"tables": {source: files.tables(source)}})
+        call = Call("encoders.vectors:encode", options, {"tables": {source: files.tables(source)}})
         return Job(call, Resources(2000, 30, gpu=True, threads=None), encoders=[beyond.encoder])
 
     @plan.rule("beyond", {"members": files.tone("{source}")}, logs="derailment", source=sources)
@@ -102,7 +103,7 @@ def add_rules(plan: Plan, run: Run) -> None:
         encoder = encoders.get(kind, beyond.encoder)
         _, _, column, within, most = TEXTS[kind]
         options = {"column": column, "within": within, "most": most, "encoder": encoder}
-        call = Call("text.vectors:encode", options, {"tables": tables})
+        call = Call("encoders.vectors:encode", options, {"tables": tables})
         return Job(call, Resources(2000, 30, gpu=True, threads=None), encoders=[encoder])
 
     _add_tone(plan, run)
@@ -164,7 +165,7 @@ def add_rules(plan: Plan, run: Run) -> None:
             "items": list(map(files.items, run.corpora.in_paper("summarization"))),
             "agreement": "beyond/summarization/agreement/turns.parquet",
         }
-        return Job(Call("summarization.beyond.ease:by_agreement", needs=needs))
+        return Job(Call("summarization.experiments.thread_agreement:by_agreement", needs=needs))
 
     extensions = [
         files.predictions(part.dataset, part.name)

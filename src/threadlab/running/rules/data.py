@@ -6,9 +6,9 @@ from threadlab.core.calls import Call
 from threadlab.core.digests import signature
 from threadlab.core.places import SHARED
 from threadlab.corpora.entries import STUDIES
-from threadlab.registry import files
+from threadlab.learning import files
+from threadlab.learning.entries import Resources
 from threadlab.registry.encoders import encoders_in
-from threadlab.registry.entries import Resources
 from threadlab.running.rules.plan import SAMPLE_ENCODER, File, Job, Plan, encoder_files, encoder_key
 from threadlab.running.run import Run
 
@@ -44,7 +44,7 @@ def add_rules(plan: Plan, run: Run) -> None:
     def fetch_encoder(encoder: str) -> Job:
         """Download a pretrained encoder, or take note of one in a folder."""
         name, revision = encoders[encoder].name, encoders[encoder].revision
-        call = Call("text.hub:fetch", {"name": name, "revision": revision})
+        call = Call("encoders.hub:fetch", {"name": name, "revision": revision})
         return Job(call, DOWNLOAD, version=signature(Path(name)), tracks_code=False)
 
     sampled = [name for name, entry in corpora.items() if entry.sample]
@@ -53,12 +53,12 @@ def add_rules(plan: Plan, run: Run) -> None:
     def sample_corpus(corpus: str) -> Job:
         """Write the model-written sample in a real corpus's layout."""
         layout = Call(str(corpora[corpus].sample))
-        return Job(Call("sample.layouts:write", {"corpus": corpus, "layout": layout}))
+        return Job(Call("corpora.sample.writer:write", {"corpus": corpus, "layout": layout}))
 
     @plan.rule("data", {"folder": f"../{SHARED.name}/{SAMPLE_ENCODER.name}/"})
     def sample_encoder() -> Job:
         """Build a tiny, untrained encoder for the sample."""
-        return Job(Call("sample.encoder:build"))
+        return Job(Call("corpora.sample.encoder:build"))
 
     @plan.rule("data", {"tables": files.tables("{corpus}/")}, priority=5, corpus=corpora)
     def validate(corpus: str) -> Job:

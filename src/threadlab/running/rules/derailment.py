@@ -1,10 +1,10 @@
 """The rules of the derailment study that train no model of its tables."""
 
 from threadlab.core.calls import Call
+from threadlab.derailment.entries import UNLABELLED, frozen_vectors, pretraining_source, views
 from threadlab.derailment.settings import HierarchicalSettings
-from threadlab.registry import files
-from threadlab.registry.derailment import UNLABELLED, frozen_vectors, pretraining_source, views
-from threadlab.registry.entries import Model, Resources
+from threadlab.learning import files
+from threadlab.learning.entries import Model, Resources
 from threadlab.running.rules.models import add_collect_rule, loop_call
 from threadlab.running.rules.plan import Job, Plan
 from threadlab.running.run import Run

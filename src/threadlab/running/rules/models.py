@@ -6,8 +6,8 @@ from typing import Any
 
 from threadlab.core.calls import Call
 from threadlab.corpora.entries import Dataset
-from threadlab.registry import files
-from threadlab.registry.entries import Model, Resources
+from threadlab.learning import files
+from threadlab.learning.entries import Model, Resources
 from threadlab.registry.studies import Part
 from threadlab.running.rules.plan import Job, Plan
 from threadlab.running.run import Run

@@ -10,9 +10,9 @@ from typing import Any
 
 from threadlab.core.calls import Call
 from threadlab.core.places import SHARED
-from threadlab.registry.entries import Resources
+from threadlab.encoders.settings import EncoderSettings
+from threadlab.learning.entries import Resources
 from threadlab.running.run import Run
-from threadlab.text.settings import EncoderSettings
 
 File = str | Path
 """A string is relative to the folder of the run, and a `Path` to the working folder."""

@@ -6,8 +6,8 @@ from pathlib import Path
 from threadlab.core.calls import Call
 from threadlab.core.places import PACKAGE, REPORTS
 from threadlab.corpora.entries import STUDIES
-from threadlab.registry import files
-from threadlab.registry.entries import Resources
+from threadlab.learning import files
+from threadlab.learning.entries import Resources
 from threadlab.running.rules.agreement import MISTAKE_TEXTS
 from threadlab.running.rules.makers import model_makers, table_makers
 from threadlab.running.rules.plan import File, Job, Plan
@@ -65,7 +65,7 @@ def _add_papers(plan: Plan, run: Run) -> None:
         """Compute a study's scores, intervals and verdicts."""
         options = {"study": study, "roles": run.registry.roles(study), "settings": evaluation}
         call = Call("evaluation.study:score", options, _predictions(run, study))
-        return Job(call, Resources(4500, 10), modules=[f"evaluation.scoring.{study}"])
+        return Job(call, Resources(4500, 10), modules=[f"{study}.scoring"])
 
     @plan.rule("report", RESULTS)
     def results() -> Job:
@@ -80,7 +80,7 @@ def _add_papers(plan: Plan, run: Run) -> None:
         roles = {study: run.registry.roles(study) for study in STUDIES}
         scores = {study: _of(study, SCORED)["scores"] for study in STUDIES}
         call = Call("reporting.headline_scores:write", {"roles": roles}, {"scores": scores})
-        return Job(call, modules=[f"evaluation.scoring.{study}" for study in STUDIES])
+        return Job(call, modules=[f"{study}.scoring" for study in STUDIES])
 
     @plan.rule("report", PAPER, logs="{study}", exhibits=EXHIBITS, study=STUDIES)
     def paper(study: str) -> Job:
@@ -89,15 +89,15 @@ def _add_papers(plan: Plan, run: Run) -> None:
             "study": study,
             "roles": run.registry.roles(study),
             "titles": run.registry.titles(study),
-            "model_makers": model_makers(plan, study),
-            "table_makers": table_makers(plan, study),
+            "model_origins": model_makers(plan, study),
+            "table_origins": table_makers(plan, study),
             "package": package,
             "evaluation": evaluation,
         }
         texts = MISTAKE_TEXTS if study == "agreement" and not run.rebuilds else None
         needs = {**_of(study, SCORED), **_predictions(run, study), "texts": texts}
         call = Call("reporting.paper:write", options, needs)
-        return Job(call, Resources(2000, 5), modules=[f"reporting.papers.{study}_facts"])
+        return Job(call, Resources(2000, 5), modules=[f"{study}.paper.facts"])
 
     @plan.rule("report", {"figure": GRAPH})
     def rule_graph() -> Job:
@@ -114,7 +114,10 @@ def _add_papers(plan: Plan, run: Run) -> None:
             "figures": {study: _of(study, PAPER)["figures"] for study in STUDIES},
             "side_tables": _predictions(run, STUDIES[0])["side_tables"],
         }
-        return Job(Call("reporting.front_page:write", {"package": package}, needs))
+        return Job(
+            Call("reporting.front_page:write", {"package": package}, needs),
+            modules=[f"{s}.paper" for s in STUDIES],
+        )
 
 
 def _add_users_outputs(plan: Plan, run: Run) -> list[str]:
@@ -132,7 +135,10 @@ def _add_users_outputs(plan: Plan, run: Run) -> list[str]:
             "scores": _of(study, SCORED)["scores"],
             "side_tables": _predictions(run, study)["side_tables"],
         }
-        return Job(Call("reporting.model_cards:export", {"study": study}, needs))
+        return Job(
+            Call("reporting.model_cards:export", {"study": study}, needs),
+            modules=[f"{study}.paper"],
+        )
 
     @plan.rule("report", {"folder": "report/own/{corpus}/"}, corpus=own_datasets)
     def own_report(corpus: str) -> Job:
@@ -153,7 +159,7 @@ def _add_users_outputs(plan: Plan, run: Run) -> list[str]:
             "scale": run.scale,
         }
         call = Call("reporting.own_corpus:write", options, {"parts": parts})
-        return Job(call, Resources(2000, 5), modules=[f"evaluation.scoring.{dataset.study}"])
+        return Job(call, Resources(2000, 5), modules=[f"{dataset.study}.scoring"])
 
     return [] if run.rebuilds else [f"report/own/{corpus}" for corpus in own_datasets]
 
@@ -198,7 +204,7 @@ def add_rules(plan: Plan, run: Run) -> None:
             "varied": run.is_varied,
         }
         call = Call("evaluation.expected:compare", options, needs)
-        return Job(call, Resources(6000, 10), modules=[f"evaluation.scoring.{study}"])
+        return Job(call, Resources(6000, 10), modules=[f"{study}.scoring"])
 
     verified = [target for target, studies in compared.items() if studies]
 

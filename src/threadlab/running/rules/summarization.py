@@ -1,8 +1,8 @@
 """The rules of the summarization study that train no model of its tables."""
 
 from threadlab.core.calls import Call
-from threadlab.registry import files
-from threadlab.registry.entries import Resources
+from threadlab.learning import files
+from threadlab.learning.entries import Resources
 from threadlab.running.rules.beyond import EASE
 from threadlab.running.rules.models import add_collect_rule
 from threadlab.running.rules.plan import Job, Plan

@@ -7,6 +7,8 @@ import pandas as pd
 from sklearn.ensemble import ExtraTreesRegressor
 
 from threadlab.corpora.overlap import overlaps
+from threadlab.encoders.pieces import Pieces
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.metrics import weighted_f1
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.out_of_fold import out_of_fold
@@ -24,8 +26,6 @@ from threadlab.learning.threshold import DECIMALS, best_threshold, metric_at
 from threadlab.summarization.beyond.inputs import combiner_inputs, describe, importance
 from threadlab.summarization.beyond.problem import make_problem
 from threadlab.summarization.beyond.settings import TreeSettings
-from threadlab.text.pieces import Pieces
-from threadlab.text.settings import EncoderSettings
 
 BORROWED = ["words", "vectors", "semantic", "deep"]  # These also learn from the other corpora.
 

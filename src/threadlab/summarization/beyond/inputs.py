@@ -10,7 +10,7 @@ import pandas as pd
 
 from threadlab.learning.stacking.blocks import Data, Matrix, hashed, tokens, tone
 from threadlab.learning.threshold import DECIMALS
-from threadlab.summarization.position import position
+from threadlab.summarization.surface import position
 
 WINDOW = 128  # A sentence is compared with this many on each side, which keeps the work linear.
 

@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import PositiveInt
 
 from threadlab.core.section import Section
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.stacking.settings import Search, Share
-from threadlab.text.settings import EncoderSettings
 
 SummarizationInput = Literal[
     "words",

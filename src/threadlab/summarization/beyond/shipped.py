@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from threadlab.encoders.pieces import Pieces
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.metrics import weighted_f1
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.shipping import FamilyFolds
@@ -15,8 +17,6 @@ from threadlab.learning.threshold import metric_at
 from threadlab.summarization.beyond.inputs import describe, importance
 from threadlab.summarization.beyond.problem import make_problem
 from threadlab.summarization.protocol import Summarization
-from threadlab.text.pieces import Pieces
-from threadlab.text.settings import EncoderSettings
 
 
 class Families(FamilyFolds, Summarization):

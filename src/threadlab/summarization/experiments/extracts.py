@@ -4,15 +4,38 @@ The gold length is the number of sentences that a conversation's labels call imp
 `selected`, which is the best-validated one in each fold, is also chosen here.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
+from threadlab.corpora.overlap import normalise
 from threadlab.learning.predictions import choose_by_validation, write_predictions
-from threadlab.summarization.experiments.quality import grams, pyramid_score, rouge
 from threadlab.summarization.protocol import as_labels
 from threadlab.summarization.selection import gold_cut
+
+Grams = Counter[tuple[str, ...]]
+
+
+def grams(text: str, size: int) -> Grams:
+    """Count the runs of `size` words in a normalised text."""
+    words = normalise(text).split()
+    return Counter(zip(*(words[start:] for start in range(size)), strict=False))
+
+
+def rouge(extract: Grams, summaries: Sequence[Grams]) -> float:
+    """Return the ROUGE-N F1 of an extract, without stemming, as a mean over the human summaries."""
+    scores = [
+        2 * (extract & summary).total() / max(extract.total() + summary.total(), 1)
+        for summary in summaries
+    ]
+    return sum(scores) / len(scores)
+
+
+def pyramid_score(expressed: Iterable[str], weights: Mapping[str, int]) -> float:
+    """Return the share of the pyramid's `weights` that the `expressed` units cover, each once."""
+    return sum(weights[unit] for unit in set(expressed)) / sum(weights.values())
 
 
 class Judge:

@@ -15,12 +15,12 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import cross_validation
+from threadlab.encoders.frozen import FrozenEncoder
+from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.metrics import kappa
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.threshold import best_threshold
 from threadlab.summarization.protocol import Summarization
-from threadlab.text.frozen import FrozenEncoder
-from threadlab.text.settings import EncoderSettings
 
 
 class Linking(Summarization):

@@ -1,1 +1,1 @@
-"""The summarizers. Each has an entry in `threadlab.registry.summarization`."""
+"""The summarizers. Each has an entry in `threadlab.summarization.entries`."""

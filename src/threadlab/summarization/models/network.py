@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from threadlab.learning.recurrent import LSTM
+from threadlab.learning.layers import LSTM
 from threadlab.summarization.settings import NetworkSettings
 
 Sentence = tuple[Tensor, Tensor]

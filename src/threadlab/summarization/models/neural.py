@@ -9,13 +9,13 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from threadlab.corpora.splits import Rows
+from threadlab.encoders.device import pick_device
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.training import train
 from threadlab.summarization.models.inputs import Matrix, WordVectors, columns_of, scale
 from threadlab.summarization.models.network import Sentence, SentenceNetwork
 from threadlab.summarization.selection import best_weighted_f1
 from threadlab.summarization.settings import NetworkSettings
-from threadlab.text.device import pick_device
 
 SENTENCES_AT_ONCE = 256
 

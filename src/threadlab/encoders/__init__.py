@@ -1,0 +1,1 @@
+"""From text to vectors: pretrained networks, their precisions and caches, and word vectors."""
