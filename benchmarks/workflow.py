@@ -6,10 +6,13 @@ from pathlib import Path
 import pandas as pd
 from timing import RUN
 
-from threadlab.running.rules import make_plan
-from threadlab.running.run import Run
+from threadlab.running.targets import rules_in
 
-STAGES = {name: rule.stage for name, rule in make_plan(Run({})).rules.items()}
+STAGES = {
+    rule: stage
+    for stage in ("data", "beyond", "report")
+    for rule in rules_in(f"workflow/rules/{stage}.smk")
+}
 
 
 def total(jobs: pd.DataFrame, keys: list[str]) -> str:

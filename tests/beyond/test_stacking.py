@@ -250,7 +250,7 @@ def test_a_weight_that_is_no_number_and_an_edited_header_are_refused(tmp_path):
 def test_a_family_that_is_left_out_teaches_nothing(sample, study):
     registry = sample.registry
     protocol = sample.bind(shipped.protocol(registry.settings, registry.corpora, study))()
-    fit = sample.bind([*shipped.recipes(registry.settings, registry.corpora, study).values()][-1])
+    fit = sample.bind([*shipped.recipes(registry.settings, study).values()][-1])
     items, label = (
         protocol.items,
         {"summarization": "important", "derailment": "derails"}.get(study),
@@ -270,7 +270,7 @@ def test_a_family_that_is_left_out_teaches_nothing(sample, study):
 def test_the_attacks_teach_no_forecaster_that_is_tested_on_reddit(sample, tmp_path):
     registry = sample.registry
     protocol = sample.bind(shipped.protocol(registry.settings, registry.corpora, "derailment"))()
-    fit = sample.bind(shipped.recipes(registry.settings, registry.corpora, "derailment")["tone"])
+    fit = sample.bind(shipped.recipes(registry.settings, "derailment")["tone"])
     for fold in protocol.folds():
         fit(protocol.items, fold, 0).store(tmp_path / "model", None)
         on_reddit = protocol.items["family"][fold.test[0]] == "Reddit"

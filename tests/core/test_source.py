@@ -5,14 +5,14 @@ import ast
 import pytest
 
 from threadlab.core.places import PACKAGE
-from threadlab.core.source import _imports, _parsed, direct_dependencies
+from threadlab.core.source import _imports, _summarise, direct_dependencies
 from threadlab.core.syntax import syntax_digest
 from threadlab.errors import ThreadlabError
 
 # A package may import those on later lines only.
 LAYERS = [
     "__main__",
-    "cli",
+    "cli job",
     "commands",
     "applying running",
     "registry",
@@ -78,4 +78,4 @@ def test_a_relative_import_counts():
 def test_a_syntax_error_is_named_with_its_file(tmp_path):
     (file := tmp_path / "broken.py").write_text("x = 1\ndef")
     with pytest.raises(ThreadlabError, match=r"broken\.py, line 2"):
-        _parsed(file)
+        _summarise(file)

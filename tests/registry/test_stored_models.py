@@ -95,7 +95,7 @@ def test_new_models_record_the_precision_of_the_job_that_encoded(sample):
     dataset = sample.registry.corpora.datasets["iac_spans"]
     folder = "derailment/wiki_validation/models/hierarchical_base"
     exported, models = sample.make(files.exported(dataset), folder)
-    used = FrozenEncoder(sample.plan.run.settings.beyond.encoder).settings
+    used = FrozenEncoder(sample.run.settings.beyond.encoder).settings
     assert used.precision != "auto"
     assert restore(exported).encoder == used
     facts = forecasters.restore(models / "seed-0-fold-0.safetensors")[1]

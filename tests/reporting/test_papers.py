@@ -17,8 +17,7 @@ from threadlab.registry.parameters import load_settings
 from threadlab.reporting import charts, front_page, names, own_corpus, typesetting, wording
 from threadlab.reporting.exhibits import Absent, Named, Number, Table, with_best
 from threadlab.reporting.table_files import as_csv, as_data, as_latex, as_markdown
-from threadlab.running.rules import make_plan
-from threadlab.running.run import Run
+from threadlab.running.targets import rules_in
 
 TEMPLATES = {study: PACKAGE / study / "paper/paper.typ" for study in STUDIES}
 TEMPLATES["index"] = front_page.SOURCE
@@ -89,7 +88,7 @@ def test_every_link_leads_somewhere_and_every_verdict_to_its_claim(root, page):
 
 @pytest.mark.parametrize("study", STUDIES)
 def test_an_exhibit_of_predictions_gives_a_command_that_retrains_its_models(root, study):
-    rules = make_plan(Run({})).rules
+    rules = rules_in("workflow/rules/*.smk")
     for line in re.findall('(?s)<div class="sources">(.*?)</div>', paper(root, study)):
         assert ">LaTeX<" in line
         assert ".py" in line
@@ -119,7 +118,7 @@ def test_every_table_and_figure_is_numbered_captioned_and_cited(root, page):
         *root.glob(f"reports/tables/{page}/*.tex"),
         *root.glob(f"reports/figures/{page}/*.svg"),
     ]
-    assert len(figures) == (len(files) or 2 + 2 * len(STUDIES))
+    assert len(figures) == (len(files) or 1 + 2 * len(STUDIES))
     assert "not run)" not in prose
     assert "was not compared" not in prose
     assert not re.search(r'<(link|script)|src="(?!data:)', text)

@@ -36,16 +36,15 @@ def ran(new_checkout, root, raw):
     return checkout
 
 
-def test_results_whose_provenance_is_lost_are_not_accepted(ran):
-    before, records = content_digest(ran.path / "reports"), ran.path / ".snakemake/metadata"
-    aside = records.rename(ran.path / "metadata")
+def test_receipts_decide_what_is_accepted_and_snakemakes_records_do_not(ran):
+    before, parameters = content_digest(ran.path / "reports"), ran.path / "params.yaml"
+    shutil.rmtree(ran.path / ".snakemake")  # The next test accepts this run all the same.
+    original = parameters.read_text()
+    parameters.write_text(original.replace("neutral_band: 1", "neutral_band: 2"))
     try:
-        # Snakemake finds nothing to do, so only the check of provenance can refuse.
-        assert "Nothing to be done" in ran.threadlab("reproduce", "--", "-n", "agreement")
         assert "unfinished or out of date" in ran.threadlab("accept", "agreement", fails=True)
     finally:
-        shutil.rmtree(records, ignore_errors=True)
-        aside.rename(records)
+        parameters.write_text(original)
     assert content_digest(ran.path / "reports") == before
 
 

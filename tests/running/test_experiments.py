@@ -18,15 +18,10 @@ from hypothesis import strategies as st
 
 from threadlab.cli import main
 from threadlab.commands.sweep import member_names, parse_sweep
-from threadlab.core.calls import Call
 from threadlab.core.digests import content_digest
 from threadlab.errors import ThreadlabError
 from threadlab.registry.parameter_docs import described_parameters
 from threadlab.registry.parameters import load_settings
-from threadlab.running import job as runner
-from threadlab.running.requests import context, request
-from threadlab.running.rules import make_plan
-from threadlab.running.rules.plan import Job
 from threadlab.running.run import Run
 from threadlab.running.targets import Targets
 
@@ -186,7 +181,7 @@ def test_a_run_that_has_lost_its_settings_is_not_replaced_by_the_defaults():
 
 
 def test_a_rule_is_a_target_unless_an_option_takes_it():
-    targets = Targets(make_plan(Run({})))
+    targets = Targets(Run({}))
     files, options = targets.spelled_out(["rankers", "-R", "rankers"])
     assert (options, len(files)) == (["-R", "rankers"], 10)
     assert f"results/cpu/{LEXRANK}" in files
@@ -201,17 +196,78 @@ def test_a_change_in_one_study_excuses_differences_in_all(root):
     assert Run({"name": "band", "set": ["agreement.neutral_band=2"]}).is_varied
 
 
-@pytest.mark.parametrize("part", ["code", "packages", "supplied"])
-def test_a_job_refuses_what_was_changed_after_the_run_was_planned(part):
-    Path("model.py").write_text("import dateutil, not_installed\nfrom threadlab.text import tokens")
-    plan = make_plan(Run({}))
-    job = Job(Call("agreement.models.user:fit", needs={"predict": Path("model.py")}))
-    asked = request(plan, job)
-    assert asked["packages"]["dateutil"] == version("python-dateutil")
-    assert "textblob" in asked["packages"]
-    earlier = asked | {part: ["earlier", None]}
-    with pytest.raises(ThreadlabError, match="changed while the run was under way"):
-        runner.run("agreement/mine", earlier, context(plan, job, {}, False))
+@pytest.mark.slow
+def test_a_job_stops_the_run_if_its_code_was_changed_after_the_start(walked):
+    checkout, _ = walked
+    run = ["reproduce", "sample", "--name", "edited", "--", "-F", f"results/edited/{LEXRANK}"]
+    process = checkout.start(*run)
+    while "] done" not in process.stdout.readline():
+        assert process.poll() is None
+    (checkout.path / "src/threadlab/summarization/rankers.py").touch()
+    assert "rankers.py was changed while the run was under way" in process.communicate()[0]
+    assert not (checkout.path / "results/edited" / LEXRANK).exists()
+
+
+def snakemake(checkout, *arguments):
+    """What plain Snakemake prints of the sample."""
+    command = [sys.executable, "-m", "snakemake", "-c1", *arguments, "--config", "scale=sample"]
+    return subprocess.run(command, **plain(checkout), check=True).stdout
+
+
+def plain(checkout):
+    variables = {"PYTHONPATH": str(checkout.path / "src"), "CUDA_VISIBLE_DEVICES": ""}
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    return {"cwd": checkout.path, "env": os.environ | variables, **output}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("target", "job"),
+    [
+        ("summarization/lexrank", "summarization/rankers-bc3-lexrank"),
+        ("rankers", "summarization/rankers-bc3-rankers"),
+        ("results/sample/report/tables/agreement/main.csv", "agreement/paper"),
+        ("beyond", "summarization/thread_agreement"),
+    ],
+)
+def test_each_kind_of_target_works_under_plain_snakemake(walked, target, job):
+    printed = snakemake(walked[0], "-n", "-f", target)
+    assert f"logs/{job}.log" in printed
+    assert "front_page" not in printed
+
+
+@pytest.mark.slow
+def test_a_printed_command_runs_by_itself_and_always_computes(walked):
+    checkout, file = walked[0], f"results/sample/{LEXRANK}"
+    before = (checkout.path / file).read_bytes()
+    [command] = re.findall(
+        "Shell command: python (.*)", snakemake(checkout, "-n", "-p", "-f", file)
+    )
+    assert len(command) < 300
+    printed = subprocess.run([sys.executable, *command.split()], **plain(checkout)).stdout
+    assert "rankers-bc3-lexrank] done" in printed
+    assert (checkout.path / file).read_bytes() == before
+    assert "Nothing to be done" in snakemake(checkout, file)
+    (checkout.path / file).write_bytes(b"edited")
+    assert "rankers-bc3-lexrank] done" in snakemake(checkout, file)
+    assert (checkout.path / file).read_bytes() == before
+
+
+@pytest.mark.slow
+def test_a_restored_result_is_made_again_if_its_rule_now_has_other_inputs(walked):
+    checkout, file = walked[0], "results/narrow/derailment/tested.parquet"
+    folder, copy = checkout.path / "results/narrow", checkout.path / "narrow_copy"
+
+    def tested(names):
+        changes = ["--name", "narrow", "--set", f"derailment.tests={names}"]
+        checkout.threadlab("reproduce", "sample", *changes, "--", file)
+        return set(pd.read_parquet(checkout.path / file)["test"])
+
+    tested("[wiki_thinned]")
+    shutil.copytree(folder, copy)
+    both = tested("[wiki_thinned, cmv_ad_hominem]")
+    shutil.copytree(copy, folder, dirs_exist_ok=True)
+    assert tested("[wiki_thinned, cmv_ad_hominem]") == both > {"wiki_thinned"}
 
 
 @pytest.mark.slow
@@ -235,6 +291,26 @@ def test_a_sweep_keeps_its_table_after_a_typo_and_remembers_its_target(walked):
     checkout.threadlab("reproduce", "--name", "links", "--", "summarization/lexrnk", fails=True)
     assert (checkout.path / "results/links/sweep.csv").exists()
     assert checkout.planned("--name", "links") == set()
+
+
+@pytest.mark.slow
+def test_a_result_is_kept_while_its_receipt_holds_whatever_snakemake_thinks(walked):
+    checkout, source = walked[0], walked[0].path / "src/threadlab/summarization/items.py"
+    command = ["reproduce", "sample", "--", f"results/sample/{LEXRANK}"]
+    shutil.rmtree(checkout.path / ".snakemake")
+    printed = checkout.threadlab(*command)
+    assert "4 only to confirm" in printed
+    assert (printed.count("] kept"), printed.count("] done")) == (4, 0)
+    assert "Nothing to be done" in checkout.threadlab(*command)
+    original = source.read_text()
+    source.write_text(f"{original}\nUNUSED = 1\n")
+    try:  # The items come out as they were, so LexRank need not run again.
+        printed = checkout.threadlab(*command)
+    finally:
+        source.write_text(original)
+    assert "items-bc3] done" in printed
+    assert "rankers-bc3-lexrank] kept" in printed
+    assert "rankers-bc3-lexrank] done" in checkout.threadlab(*command, "-f")
 
 
 VALUES = st.recursive(

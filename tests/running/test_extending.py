@@ -56,9 +56,7 @@ def test_one_file_and_one_entry_add_a_model_and_a_corpus(checkout, root, sample)
     assert re.search(r"shouting +trivial", checkout.threadlab("list", "models"))
     assert "town_hall" in checkout.threadlab("list", "corpora")
     own = ["--name", "own", "--set", "own.corpora.mine={study: derailment, file: params.yaml}"]
-    assert "derailment/derailment_shouting-mine" in checkout.planned(
-        "sample", *own, targets=["own"]
-    )
+    assert "derailment/model-mine-shouting" in checkout.planned("sample", *own, targets=["own"])
     checkout.threadlab("reproduce", "sample", "--", "derailment")
 
     run = checkout.path / "results/sample"

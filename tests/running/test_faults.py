@@ -100,7 +100,11 @@ def test_a_run_killed_while_pulling_goes_on_from_there(checkout, server, raw, ta
 
 
 def test_a_job_that_is_killed_alone_is_reported(checkout):
-    tripwire = {"path": Path(__file__).parent / "tripwire", "TRIPWIRE": "1 os.rename", "ALONE": "1"}
+    tripwire = {
+        "path": Path(__file__).parent / "tripwire",
+        "TRIPWIRE": "1 rename.*raw",
+        "ALONE": "1",
+    }
     process = checkout.start("reproduce", "sample", "--", "results/sample/raw/bc3", **tripwire)
     assert process.communicate()[0].splitlines()[-1].startswith("threadlab: A job was killed")
 
@@ -143,9 +147,9 @@ def test_an_unreachable_hub_is_one_message(checkout, server, tmp_path):
 
 
 def test_a_second_run_is_refused_even_after_the_first_ones_launcher_has_died(checkout):
-    command = ("reproduce", "sample", "--", "results/sample/tables/bc3")
+    command = ("reproduce", "sample", "--", "results/sample/summarization/bc3/features.parquet")
     first = checkout.start(*command)
-    while "will run in" not in first.stdout.readline():
+    while "done" not in first.stdout.readline():
         assert first.poll() is None
     os.killpg(first.pid, signal.SIGSTOP)
     try:
@@ -161,7 +165,7 @@ def test_a_second_run_is_refused_even_after_the_first_ones_launcher_has_died(che
     with (checkout.path / "results/shared/locks/run").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Until the system has cleared the killed away.
     checkout.threadlab(*command)
-    assert not list(checkout.path.glob("results/.run-*"))
+    assert not list(checkout.path.glob(".snakemake/threadlab/config-*"))
 
 
 SHARING = """

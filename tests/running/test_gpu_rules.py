@@ -1,19 +1,16 @@
 """The code of every rule that asks for a GPU, on a real one and on a stand-in."""
 
 from contextlib import nullcontext
-from pathlib import Path
 
 import pytest
 import torch
-from in_process import make
+from in_process import jobs_behind, run_job, run_with
 from stand_in_gpu import CARD, StandInGpu, on_card
 
 from threadlab.encoders.device import pick_device
 from threadlab.registry.encoders import encoders_in
 from threadlab.registry.parameters import load_settings
-from threadlab.running.rules import make_plan
-from threadlab.running.run import Run
-from threadlab.running.steps import steps_behind
+from threadlab.running.dry_run import all_jobs
 
 # What the `paper` scale does otherwise: it trains every layer of an encoder, in parts of a batch.
 FINE_TUNING = [
@@ -62,21 +59,19 @@ def gpu(request, monkeypatch):
 def test_every_rule_that_asks_for_a_gpu_works_on_it(gpu, target, changes, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     in_torch = [f"{key}.precision=fp32" for key, _ in encoders_in(load_settings("sample"))]
-    plan = make_plan(Run({"scale": "sample"}, load_settings("sample", [*in_torch, *changes])))
+    jobs = all_jobs(run_with("sample", [*in_torch, *changes]), [target])
     context, work_done = gpu
     kinds = {}
-    for step in steps_behind(plan, plan.targets[target].files):
-        if step.job.resources.gpu:
-            functions = frozenset(call.function for call in step.job.call.calls())
-            kinds.setdefault((step.rule.name, functions), step)
+    for job in sorted(jobs, key=lambda job: job.name):
+        if job.options.gpu:
+            kinds.setdefault((job.rule, frozenset(call.function for call in job.call.calls())), job)
     idle = set()
-    for first in kinds.values():
-        for step in steps_behind(plan, first.outputs.values()):
-            paths, before = list(map(Path, step.outputs.values())), work_done()
-            if not all(path.exists() for path in paths):
-                with context:
-                    make(plan, *paths)
-                if step.job.resources.gpu and work_done() == before:
-                    idle.add(step.name)
+    wanted = [path for first in kinds.values() for path in first.outputs.values()]
+    for job in jobs_behind(jobs, wanted):
+        before = work_done()
+        with context:
+            run_job(job)
+        if job.options.gpu and work_done() == before:
+            idle.add(job.name)
     assert {"forecaster", "craft", "pretrain_structure"} <= {rule for rule, _ in kinds}
     assert not idle

@@ -9,14 +9,13 @@ from threadlab.cli import main
 from threadlab.core.digests import content_digest
 from threadlab.errors import ThreadlabError
 from threadlab.running import locks
-from threadlab.running.gpus import claimed_gpu
+from threadlab.running.hardware import claimed_gpu
 from threadlab.running.receipts import (
     Receipt,
+    find_result,
     job_key,
     jobs_behind,
     receipt_file,
-    same_jobs,
-    take_over,
     write_receipt,
 )
 
@@ -85,7 +84,7 @@ def test_slurm_jobs_do_not_wait_for_each_others_card_0(monkeypatch):
 
 def receipt(key, inputs, output):
     made = {"out": [str(output), content_digest(output)]}
-    return Receipt(key, {}, dict.fromkeys(inputs, ""), made, {}, None, 0)
+    return Receipt([], key, {}, dict.fromkeys(inputs, ""), made, {}, None, 0, 0, 0)
 
 
 def test_a_job_that_no_longer_leads_to_the_predictions_is_not_counted(tmp_path):
@@ -101,23 +100,19 @@ def test_work_is_taken_over_only_if_its_inputs_and_outputs_are_unchanged():
     first, same, other = (
         job_key({}, {f"{run}/input": digest}, run) for run, digest in ((a, "1"), (b, "1"), (c, "2"))
     )
-    made, copy = Path("output"), Path("copy")
-    made.write_text("result")
+    (made := Path("output")).write_text("result")
     write_receipt(receipt_file(a, "s/job"), receipt(first, [], made))
-    assert not list(same_jobs("s/job", other, c, Path("results/cpu")))
-    [(run, theirs)] = same_jobs("s/job", same, b, Path("results/cpu"))
-    assert run == a
-    assert take_over(theirs, {"out": copy})
-    assert copy.read_text() == "result"
+    assert not find_result("s/job", other, [a, b])
+    assert find_result("s/job", same, [c, a])[0] == a
     made.write_text("tampered")
-    assert not take_over(theirs, {"out": copy})
+    assert not find_result("s/job", same, [c, a])
 
 
 @pytest.mark.slow
 def test_the_paper_scale_trains_encoders_on_the_official_corpora_one_job_per_gpu(checkout, root):
     jobs = checkout.planned("paper", targets=["derailment"])
     for corpus in ("cga_wiki", "cga_cmv"):
-        assert f"data/pull_official-{corpus}" in jobs
+        assert f"shared/pull_official-{corpus}" in jobs
         assert f"derailment/pretrain_structure-{corpus}" in jobs
         assert f"derailment/forecaster-{corpus}-hierarchical_full" in jobs
     tuned = "results/paper/derailment/cga_wiki/predictions/hierarchical_full.parquet"
@@ -181,13 +176,6 @@ def test_an_official_corpus_that_has_changed_stops_any_later_run(capsys):
         Path(name).write_text("another")
     assert main(["reproduce"]) == 1
     assert "data/cga_cmv has changed since it was pinned" in capsys.readouterr().err
-
-
-def test_results_without_snakemakes_records_are_not_trusted(capsys):
-    Path("results/sample/receipts").mkdir(parents=True)
-    Path(".snakemake/metadata").mkdir(parents=True)  # As any other run would make it anew.
-    assert main(["reproduce", "sample"]) == 1
-    assert "would go unseen" in capsys.readouterr().err
 
 
 @pytest.mark.slow

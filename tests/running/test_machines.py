@@ -9,8 +9,7 @@ from threadlab.cli import main
 from threadlab.commands.reproduce import _check_gpu
 from threadlab.core.places import keep_caches_writable
 from threadlab.learning.layers import GRU, LSTM
-from threadlab.running.directives import Host
-from threadlab.running.gpus import gpus
+from threadlab.running.hardware import encoding_threads, gpus
 from threadlab.running.record import hardware
 
 
@@ -28,10 +27,10 @@ def test_an_account_without_a_home_gets_no_folder_named_tilde(monkeypatch, tmp_p
 
 
 def test_a_slurm_job_uses_all_the_threads_that_it_was_granted(monkeypatch):
-    asked = Host(12, 0, False, schedules=True).encoding_threads
+    asked = encoding_threads(12, scheduling=True)
     monkeypatch.setenv("SLURM_CPUS_PER_TASK", str(asked))
     for visible in (asked, 64):
-        assert Host(visible, 0, False, schedules=False).encoding_threads == asked == 6
+        assert encoding_threads(visible, scheduling=False) == asked == 6
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a torch that has no GPU")

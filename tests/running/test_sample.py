@@ -72,7 +72,7 @@ def test_every_job_has_a_log_and_a_benchmark(finished):
         {(file.parent.name, file.stem) for file in finished.path.glob(f"results/sample/{kind}/*/*")}
         for kind in ("logs", "benchmarks", "receipts")
     )
-    assert logs == benchmarks == receipts
+    assert logs == benchmarks == receipts | {("shared", "sample_encoder")}
     assert len(logs) > 100
 
 

@@ -4,16 +4,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from threadlab.agreement.beyond.settings import SoftLabels
+from threadlab.agreement.beyond.settings import QUOTE_PIECES, SoftLabels
 from threadlab.core.calls import Call
+from threadlab.corpora.catalogue import BY_SIDES
 from threadlab.corpora.entries import Dataset
 from threadlab.learning import files
-from threadlab.learning.entries import Model, Resources, candidate_models
+from threadlab.learning.entries import (
+    Arguments,
+    Model,
+    Resources,
+    Shipped,
+    Texts,
+    candidate_models,
+    loop_arguments,
+)
 from threadlab.learning.stacking.settings import ELSEWHERE, PORTABLE
 
 if TYPE_CHECKING:
     from threadlab.registry.corpora import Corpora
     from threadlab.registry.settings import Settings
+    from threadlab.running.run import Run
 
 TITLES = {
     "ngram": "N-grams",
@@ -236,3 +246,54 @@ def _correction(settings: Settings, corpora: Corpora, dataset: Dataset) -> Itera
             protocol=replace(sided, function="agreement.experiments.correction:StatedIntent"),
             side_table="corrections",
         )
+
+
+def texts(settings: Settings) -> dict[str, Texts]:
+    """Return each kind of text that is encoded for our own models, by name."""
+    return {
+        "responses": Texts(files.items, settings.beyond.encoder, "response"),
+        "quotes": Texts(files.items, settings.beyond.encoder, "quote", most=QUOTE_PIECES),
+    }
+
+
+def shipped(settings: Settings, corpora: Corpora, used: list[Dataset]) -> Shipped:
+    """Return the entry of the shipped agreement model, which learns from the data sets `used`."""
+    return Shipped(
+        {
+            "vectors": "beyond/agreement/vectors/responses",
+            "quotes": "beyond/agreement/vectors/quotes",
+        },
+        {"soft": soft_labels(settings), "outright": settings.beyond.agreement.outright},
+        {"sided": [d.name for d in used if corpora.entries[d.corpus].labelling == BY_SIDES]},
+    )
+
+
+# The rules in `workflow/rules/` name the functions below after `--entry`.
+
+
+def corpora_of_pairs(run: Run) -> Arguments:
+    """Return the corpus of each data set in the paper, with those of its unrated pairs."""
+    names = (n for d in run.corpora.in_paper("agreement") for n in (d.name, d.unrated) if n)
+    return {"corpora": {name: run.corpora.datasets[name].corpus for name in names}}
+
+
+def entailment(run: Run, dataset: str) -> Arguments:
+    """Return the protocol and the model of the attention head over the entailment model."""
+    settings, module = run.settings, "agreement.beyond.entailment"
+    usual = protocol(settings, run.corpora.datasets[dataset])
+    options = {
+        "settings": settings.beyond.agreement.entailment,
+        "soft": soft_labels(settings),
+        "stacking": settings.beyond.stacking,
+    }
+    model = Model("entailment", "", "extension", Call(f"{module}:fit", options))
+    return loop_arguments(replace(usual, function=f"{module}:EveryPair"), [model])
+
+
+def transfer(run: Run, study: str, pool: str) -> Arguments:
+    """Return the settings with which the agreement model scores a pool of another study's texts."""
+    return {
+        "within": run.registry.pools(study)[pool][0].within,
+        "inputs": run.settings.beyond.agreement.candidates[PORTABLE],
+        "soft": soft_labels(run.settings),
+    }

@@ -17,28 +17,28 @@ from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.learning.predictions import CONDITION
 from threadlab.registry.parameters import flattened, load_settings
 from threadlab.reporting.table_files import frame_as_csv
-from threadlab.running.predictions import ACCEPTED, Side, accepted, find_side, of_run
-from threadlab.running.rules.plan import Plan
+from threadlab.running.predictions import ACCEPTED, Predictions, accepted, find_predictions, of_run
 from threadlab.running.run import Run
+from threadlab.running.states import recorded_jobs
 
 ROWS_PRINTED = 40
 
 
 def graded_against(
-    side: Side,
-    other: Side,
+    ours: Predictions,
+    other: Predictions,
     settings: EvaluationSettings,
     models: Sequence[tuple[str, str]] | None = None,
     alone: bool = True,
 ) -> pd.DataFrame:
-    """Grade all the models that `side` has against `other`, or only these `(study, name)` ones.
+    """Grade all the models that `ours` has against `other`, or only these `(study, name)` ones.
 
     Without `alone`, those that `other` lacks are left out.
     """
     tables = []
-    for study in (study for study in STUDIES if study in side.predictions):
+    for study in (study for study in STUDIES if study in ours.files):
         names = None if models is None else [name for of, name in models if of == study]
-        if names != [] and len(rows := side.read(study, names)):
+        if names != [] and len(rows := ours.read(study, names)):
             others = other.read(study, names)
             shared = others.merge(rows[CONDITION].drop_duplicates()) if len(others) else others
             if not alone:
@@ -47,15 +47,16 @@ def graded_against(
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
 
-def reference_for(run: Run) -> Side:
+def reference_for(run: Run) -> Predictions:
     """Return the accepted run; or nothing for the sample, which has no item in common with it."""
-    return Side(ACCEPTED) if run.scale == "sample" else accepted()
+    return Predictions(ACCEPTED) if run.scale == "sample" else accepted()
 
 
-def print_scores(plan: Plan, models: Sequence[tuple[str, str]]) -> None:
+def print_scores(run: Run, models: Sequence[tuple[str, str]]) -> None:
     """Print the scores of some `(study, name)` models, with their differences from the accepted."""
-    run = plan.run
-    graded = graded_against(of_run(plan), reference_for(run), run.settings.evaluation, models)
+    graded = graded_against(
+        of_run(run, recorded_jobs), reference_for(run), run.settings.evaluation, models
+    )
     if graded.empty:
         return
     print(printable_lines(as_text(graded.drop(columns="study"), ACCEPTED)))
@@ -63,7 +64,7 @@ def print_scores(plan: Plan, models: Sequence[tuple[str, str]]) -> None:
         print("These are the sample's scores, which mean nothing.")
 
 
-def changed_parameters(side: Side, other: Side) -> Iterator[str]:
+def changed_parameters(ours: Predictions, other: Predictions) -> Iterator[str]:
     """Yield a line for each parameter that differs, in the sections that both sides record."""
 
     def shared(ours: Any, theirs: Any) -> Any:
@@ -74,15 +75,15 @@ def changed_parameters(side: Side, other: Side) -> Iterator[str]:
             key: shared(ours[key], theirs[key]) if key == "beyond" else ours[key] for key in kept
         }
 
-    ours = flattened(shared(side.parameters, other.parameters))
-    theirs = flattened(shared(other.parameters, side.parameters))
-    for key in ours | theirs:
-        here, there = (json.dumps(p[key]) if key in p else "absent" for p in (ours, theirs))
-        if ours.get(key, ...) != theirs.get(key, ...):
-            yield f"{key}: {here} in {side.name}, {there} in {other.name}"
+    first = flattened(shared(ours.parameters, other.parameters))
+    second = flattened(shared(other.parameters, ours.parameters))
+    for key in first | second:
+        here, there = (json.dumps(p[key]) if key in p else "absent" for p in (first, second))
+        if first.get(key, ...) != second.get(key, ...):
+            yield f"{key}: {here} in {ours.name}, {there} in {other.name}"
 
 
-def _models(graded: pd.DataFrame, side: Side, other: Side) -> Iterator[str]:
+def _models(graded: pd.DataFrame, ours: Predictions, other: Predictions) -> Iterator[str]:
     for study, rows in graded.groupby("study", sort=False):
         yield f"\n{study}, each model and corpus that both have: {tally(rows['grade'])}."
         changed = rows[rows["grade"] != "identical"].drop(columns="study")
@@ -92,11 +93,11 @@ def _models(graded: pd.DataFrame, side: Side, other: Side) -> Iterator[str]:
             yield as_text(changed.head(ROWS_PRINTED), "other")
         if len(changed) > ROWS_PRINTED:
             yield f"There are {len(changed) - ROWS_PRINTED} more. With -o FILE.csv, you get all."
-        if unjudged := [s.name for s in (side, other) if study not in s.verdicts]:
+        if unjudged := [s.name for s in (ours, other) if study not in s.verdicts]:
             yield f"Verdicts are not compared, since {unjudged[0]} has none for this study."
         else:
-            verdicts = side.verdicts[str(study)], other.verdicts[str(study)]
-            lines = changed_verdicts(*verdicts, names=(f"in {side.name}", f"in {other.name}"))
+            verdicts = ours.verdicts[str(study)], other.verdicts[str(study)]
+            lines = changed_verdicts(*verdicts, names=(f"in {ours.name}", f"in {other.name}"))
             yield from (
                 ["Changed verdicts:", *(f"  {line}" for line in lines)]
                 if lines
@@ -113,30 +114,30 @@ def compare_runs(first: str, second: str | None, output: Path | None) -> int:
         raise ThreadlabError(
             f"-o writes CSV, so its name must end in .csv, which {output} does not."
         )
-    side, other = find_side(first), find_side(second or ACCEPTED)
-    scales = [s.parameters["scale"] for s in (side, other) if "scale" in s.parameters]
+    ours, other = find_predictions(first), find_predictions(second or ACCEPTED)
+    scales = [s.parameters["scale"] for s in (ours, other) if "scale" in s.parameters]
     if "sample" in scales and len(set(scales)) > 1:
         raise ThreadlabError(
             "The sample has no item in common with a run on the real corpora. Compare two runs of "
             "the sample, as in `threadlab compare RUN sample`."
         )
-    for empty in (s for s in (side, other) if not s.predictions):
+    for empty in (s for s in (ours, other) if not s.files):
         raise ThreadlabError(" ".join([f"{empty.name} has no predictions yet.", *empty.remarks]))
     settings = load_settings().evaluation
-    if "evaluation" in side.parameters:
-        settings = EvaluationSettings(**side.parameters["evaluation"])
-    graded = graded_against(side, other, settings, alone=False)
+    if "evaluation" in ours.parameters:
+        settings = EvaluationSettings(**ours.parameters["evaluation"])
+    graded = graded_against(ours, other, settings, alone=False)
     if graded.empty:
-        raise ThreadlabError(f"{side.name} and {other.name} have no model on a corpus in common.")
-    lines = [f"A score is that of {side.name}, and the other is that of {other.name}."]
-    lines += [*side.remarks, *other.remarks]
-    if not (side.parameters and other.parameters):
+        raise ThreadlabError(f"{ours.name} and {other.name} have no model on a corpus in common.")
+    lines = [f"A score is that of {ours.name}, and the other is that of {other.name}."]
+    lines += [*ours.remarks, *other.remarks]
+    if not (ours.parameters and other.parameters):
         lines.append("Parameters are not compared, since a file on its own has no record of them.")
-    elif changes := list(changed_parameters(side, other)):
+    elif changes := list(changed_parameters(ours, other)):
         lines += ["Changed parameters:", *(f"  {line}" for line in changes)]
     else:
         lines.append("No parameter has changed.")
-    print(printable_lines("\n".join([*lines, *_models(graded, side, other)])))
+    print(printable_lines("\n".join([*lines, *_models(graded, ours, other)])))
     if output:
         write_whole(output, frame_as_csv(graded[["study", *graded.columns[:-1]]]).encode())
     return 0

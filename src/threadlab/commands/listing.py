@@ -16,7 +16,7 @@ from threadlab.registry.parameter_docs import described_parameters
 from threadlab.registry.parameters import load_settings
 from threadlab.registry.studies import Registry
 from threadlab.running.config import remembered, run_names
-from threadlab.running.rules import make_plan
+from threadlab.running.dry_run import all_jobs
 from threadlab.running.run import Run
 from threadlab.running.states import Cause, file_states
 from threadlab.running.targets import Targets
@@ -53,14 +53,15 @@ def corpus_rows(registry: Registry) -> Iterator[list[str]]:
 
 def target_rows(registry: Registry) -> Iterator[list[str]]:
     """A header, and a row for each name that can follow `./reproduce --`."""
-    targets = Targets(make_plan(Run({}, registry.settings)))
+    targets = Targets(Run({}))
+    models = {name: model.title for name, model in sorted(targets.models.items())}
     yield ["Kind", "Target", "What it makes"]
-    for kind, named in (
-        ("parts of the workflow", targets.plan.targets),
-        ("models, whose scores are then printed", dict(sorted(targets.models.items()))),
+    for kind, described in (
+        ("parts of the workflow", targets.named),
+        ("models, whose scores are then printed", models),
         ("rules", targets.rules),
     ):
-        yield from ([kind, name, target.description] for name, target in named.items())
+        yield from ([kind, name, description] for name, description in described.items())
 
 
 def parameter_rows(registry: Registry) -> Iterator[list[str]]:
@@ -72,8 +73,7 @@ def parameter_rows(registry: Registry) -> Iterator[list[str]]:
 
 
 def _state(run: Run) -> str:
-    plan = make_plan(run)
-    states = Counter(file_states(plan, plan.targets["all"].files).values())
+    states = Counter(file_states(all_jobs(run)).values())
     made = states.total() - states[Cause.MISSING]
     if stale := made - states[None]:
         return f"out of date: {stale} of its {made} results"

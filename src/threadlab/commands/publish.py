@@ -1,14 +1,16 @@
 """The only code that writes to `reports/`, and to the package's shipped models."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 from threadlab.core.places import MODELS, REPORTS, RESULTS
 from threadlab.corpora.entries import STUDIES
 from threadlab.errors import ThreadlabError
-from threadlab.running.launch import run_workflow, snakemake_command
+from threadlab.running.dry_run import all_jobs
+from threadlab.running.launch import run_workflow
 from threadlab.running.locks import in_use
+from threadlab.running.run import Run
+from threadlab.running.states import file_states
 
 
 def _copy(source: Path, target: Path) -> None:
@@ -44,18 +46,12 @@ def accept(study: str | None) -> int:
     studies, finished = [study] if study else list(STUDIES), RESULTS / "cpu/report/predictions"
     trained = RESULTS / "cpu/models"
     with in_use(first=True):
-        with snakemake_command({"scale": "cpu"}) as command:
-            targets = [str(finished / f"{each_study}.parquet") for each_study in studies]
-            targets += [str(trained / f"{each_study}.safetensors") for each_study in studies]
-            plan = subprocess.run([*command, "--dry-run", *targets], capture_output=True, text=True)
-        answer = plan.stdout + plan.stderr
-        # Without its metadata, Snakemake cannot tell whether code or parameters have changed.
-        if plan.returncode or "Nothing to be done" not in answer or "missing provenance" in answer:
+        targets = [str(finished / f"{each_study}.parquet") for each_study in studies]
+        targets += [str(trained / f"{each_study}.safetensors") for each_study in studies]
+        if any(file_states(all_jobs(Run({}), targets)).values()):
             again = f"./reproduce -- {study}" if study else "./reproduce"
             raise ThreadlabError(
-                f"The default run is unfinished or out of date: run `{again}` first. If its "
-                "results came from another folder, or .snakemake was deleted, delete results/cpu "
-                "before that."
+                f"The default run is unfinished or out of date: run `{again}` first."
             )
         shutil.rmtree(RESULTS / "accept", ignore_errors=True)
         staged = RESULTS / "accept/input/predictions"

@@ -5,15 +5,15 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
-from threadlab.core.places import RESULTS
+from threadlab.core.places import NOTES
 from threadlab.core.terminal import printable
 from threadlab.errors import ThreadlabError
 from threadlab.running.config import Invocation, asked_for, remembered
-from threadlab.running.gpus import gpu_fault, gpus
+from threadlab.running.hardware import gpu_fault, gpus
 from threadlab.running.launch import is_dry, run_workflow, runs_elsewhere
 from threadlab.running.locks import in_use
-from threadlab.running.rules.plan import Plan
-from threadlab.running.states import file_states
+from threadlab.running.run import Run
+from threadlab.running.states import file_states, recorded_jobs
 from threadlab.running.targets import Targets
 
 
@@ -56,16 +56,16 @@ def _say_what_is_remembered(invocation: Invocation, given: list[str]) -> None:
         print(printable(f"These settings replace those of: {before.command}"), file=sys.stderr)
 
 
-def _say_what_was_made(plan: Plan, arguments: Sequence[str]) -> None:
-    if models := Targets(plan).models_in(arguments):
+def _say_what_was_made(run: Run, arguments: Sequence[str]) -> None:
+    if models := Targets(run).models_in(arguments):
         from threadlab.commands.compare import print_scores
 
-        print_scores(plan, models)
+        print_scores(run, models)
         return
-    report = plan.run.folder / "report"
+    report = run.folder / "report"
     pages = {page.stem: page for page in report.glob("*.html")}
     pages |= {folder.name: folder for folder in report.glob("own/*/")}
-    states = file_states(plan, map(str, pages.values()))
+    states = file_states(recorded_jobs(run, map(str, pages.values())))
     current = {
         name: page for name, page in sorted(pages.items()) if not states.get(str(page), True)
     }
@@ -102,7 +102,7 @@ def reproduce(
         _check_gpu(invocation.scale)
     with in_use(first=runs):
         # A run that was killed leaves its configuration file behind.
-        for left in RESULTS.glob(".run-*.json") if runs else ():
+        for left in NOTES.glob("config-*.json") if runs else ():
             left.unlink()
         _say_what_is_remembered(invocation, assignments)
         if sweeps or invocation.sweep:
@@ -110,9 +110,9 @@ def reproduce(
 
             run_sweep(replace(invocation, sweep=sweeps[0]) if sweeps else invocation, arguments)
         else:
-            plan = run_workflow(
+            run = run_workflow(
                 config | {"scale": invocation.scale, "set": invocation.assignments}, arguments
             )
             if runs:
-                _say_what_was_made(plan, arguments)
+                _say_what_was_made(run, arguments)
     return 0

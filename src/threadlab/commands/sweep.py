@@ -21,8 +21,6 @@ from threadlab.reporting.table_files import frame_as_csv
 from threadlab.running.config import Invocation, remembered
 from threadlab.running.launch import is_dry, run_workflow
 from threadlab.running.predictions import of_run
-from threadlab.running.rules import make_plan
-from threadlab.running.rules.plan import Plan
 from threadlab.running.run import Run
 from threadlab.running.targets import Targets
 
@@ -59,18 +57,18 @@ def _refuse_to_replace(name: str, members: list[str]) -> None:
             )
 
 
-def _table(key: str, plans: dict[str, Plan], arguments: Sequence[str]) -> tuple[pd.DataFrame, str]:
+def _table(key: str, runs: dict[str, Run], arguments: Sequence[str]) -> tuple[pd.DataFrame, str]:
     """Return the scores of the models that the sweep is about, and the name of their reference."""
-    first = next(iter(plans.values()))
-    sides = {value: of_run(plan) for value, plan in plans.items()}
-    reference = reference_for(first.run)
-    if not reference.predictions:
-        reference = next(iter(sides.values()))
+    first = next(iter(runs.values()))
+    predicted = {value: of_run(run) for value, run in runs.items()}
+    reference = reference_for(first)
+    if not reference.files:
+        reference = next(iter(predicted.values()))
     named = Targets(first).models_in(arguments)
     tables = []
-    for value, plan in plans.items():
-        settings = plan.run.settings.evaluation
-        graded = graded_against(sides[value], reference, settings, named or None)
+    for value, run in runs.items():
+        settings = run.settings.evaluation
+        graded = graded_against(predicted[value], reference, settings, named or None)
         tables.append(graded.assign(**{key: value}))
     table = pd.concat(tables, ignore_index=True)
     if table.empty:
@@ -93,7 +91,7 @@ def run_sweep(invocation: Invocation, arguments: Sequence[str]) -> None:
     changes = [[*invocation.assignments, f"{key}={value}"] for value in values]
     # A bad value or target stops the sweep now, and not after hours.
     settings = [load_settings(invocation.scale, assignments) for assignments in changes]
-    targets = Targets(make_plan(Run({"scale": invocation.scale}, settings[0])))
+    targets = Targets(Run({"scale": invocation.scale, "parameters": settings[0].model_dump_json()}))
     if given := targets.among(arguments):
         invocation = replace(invocation, targets=given)
     else:
@@ -104,7 +102,7 @@ def run_sweep(invocation: Invocation, arguments: Sequence[str]) -> None:
         invocation.remember()
         table_file.unlink(missing_ok=True)
         figure_file.unlink(missing_ok=True)
-    plans = {}
+    runs = {}
     for value, name, assignments in zip(values, names, changes, strict=True):
         print(printable(f"The sweep at {key}={value}:"), file=sys.stderr, flush=True)
         config = {
@@ -113,10 +111,10 @@ def run_sweep(invocation: Invocation, arguments: Sequence[str]) -> None:
             "set": assignments,
             "member_of": invocation.name,
         }
-        plans[value] = run_workflow(config, arguments)
+        runs[value] = run_workflow(config, arguments)
     if is_dry(arguments):
         return
-    table, reference = _table(key, plans, arguments)
+    table, reference = _table(key, runs, arguments)
     write_whole(table_file, frame_as_csv(table).encode())
     write_whole(figure_file, as_svg(sweep_chart(table, key, values)).encode())
     shown = table.drop(columns="study").rename(columns={key: key.rpartition(".")[2] + " ="})

@@ -42,10 +42,6 @@ class Call:
         )
         return found
 
-    def takes(self, parameter: str) -> bool:
-        """Whether the function has a parameter of this name."""
-        return parameter in inspect.signature(self.load()).parameters
-
     def bind(self, **more: Any) -> Callable[..., Any]:
         """Return the function with its arguments and `more` bound, as their annotated types.
 

@@ -10,9 +10,7 @@ WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAG
 MODELS = PACKAGE / "applying/models"
 RESULTS = Path("results")
 SHARED = RESULTS / "shared"
-# This has a marker for each run. It is under .snakemake, so it disappears whenever Snakemake's own
-# records of the runs do.
-KNOWN_RUNS = Path(".snakemake/threadlab")
+NOTES = Path(".snakemake/threadlab")  # Our notes beside Snakemake's own. All can be made again.
 REPORTS = Path("reports")
 
 

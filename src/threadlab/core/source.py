@@ -4,37 +4,70 @@ The digest is of syntax trees, so a comment, a docstring or a change of layout l
 """
 
 import ast
+import json
 import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
 import threadlab
 from threadlab.core.digests import content_digest, lines_digest
-from threadlab.core.places import PACKAGE
+from threadlab.core.places import NOTES, PACKAGE
 from threadlab.core.syntax import running_code, tree_digest
+from threadlab.core.writing import write_whole
 from threadlab.errors import ThreadlabError
 
 FILE_NAME = re.compile(r"[\w.][\w./-]{0,200}\.\w+")
+READER = lines_digest(content_digest(PACKAGE / "core" / f"{m}.py") for m in ("source", "syntax"))
 
 
-@cache
-def _parsed(file: Path) -> list[ast.AST]:
+class _Summary(NamedTuple):
+    """What matters of one of our Python files."""
+
+    digest: str
+    imports: list[str]
+    """The dotted name of all that it imports, and the packages whose data files it reads."""
+    file_names: list[str]
+    """Its strings that look like the name of a file."""
+
+
+def _summarise(file: Path) -> _Summary:
     try:
-        return running_code(file.read_text(encoding="utf-8"))
+        nodes = running_code(file.read_text(encoding="utf-8"))
     except SyntaxError as error:
         raise ThreadlabError(f"{file}, line {error.lineno}: {error.msg}.") from None
+    imports, names = list(_imports(nodes, file.parent.relative_to(PACKAGE.parent).parts)), []
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name("files" | "distribution"), [ast.Constant(str(package))]):
+                imports.append(package)
+            case ast.Constant(str(text)) if FILE_NAME.fullmatch(text):
+                names.append(text)
+    return _Summary(tree_digest(nodes[0]), imports, names)
 
 
 @cache
+def _summary(file: Path) -> _Summary:
+    """Return a file's summary. It is kept for later processes, where Snakemake has been run."""
+    key = lines_digest([sys.version, READER, str(file), content_digest(file)])
+    with suppress(FileNotFoundError, ValueError):
+        return _Summary(*json.loads((NOTES / "sources" / key).read_bytes()))
+    summary = _summarise(file)
+    if os.access(NOTES, os.W_OK):
+        write_whole(NOTES / "sources" / key, json.dumps(summary).encode())
+    return summary
+
+
 def _file_digest(file: Path) -> str:
     if file.suffix == ".py":
-        version = threadlab.__version__ if "threadlab.__version__" in _our_imports(file) else ""
-        return tree_digest(_parsed(file)[0]) + version
+        digest, imports, _ = _summary(file)
+        return digest + threadlab.__version__ if "threadlab.__version__" in imports else digest
     if file.suffix == ".yaml":
         return lines_digest([repr(yaml.safe_load(file.read_bytes()))])
     return content_digest(file)
@@ -64,27 +97,17 @@ def _imports(nodes: list[ast.AST], package: Sequence[str] = ()) -> Iterator[str]
                     yield from (source, *(f"{source}.{alias.name}" for alias in names))
 
 
-def _our_imports(file: Path) -> Iterator[str]:
-    return _imports(_parsed(file), file.parent.relative_to(PACKAGE.parent).parts)
-
-
-def _references(file: Path) -> Iterator[Path]:
-    yield from (found for name in _our_imports(file) for found in _files_of(name))
-    for node in _parsed(file):
-        match node:
-            case ast.Constant(str(text)) if (
-                FILE_NAME.fullmatch(text) and (file.parent / text).is_file()
-            ):
-                yield Path(os.path.normpath(file.parent / text))
-
-
 @cache
 def direct_dependencies(file: Path) -> list[Path]:
     """Return the modules of ours that a file imports, and the data files that it names.
 
     A string counts as naming a data file if it is the path of one, relative to the file's folder.
     """
-    return list(_references(file)) if file.suffix == ".py" else []
+    if file.suffix != ".py":
+        return []
+    _, imports, names = _summary(file)
+    named = (Path(os.path.normpath(file.parent / name)) for name in names)
+    return [*(f for name in imports for f in _files_of(name)), *filter(Path.is_file, named)]
 
 
 def source_files(*modules: str) -> set[Path]:
@@ -98,20 +121,11 @@ def source_files(*modules: str) -> set[Path]:
     return found
 
 
-@cache
-def _packages_of(file: Path) -> set[str]:
-    names = {name.partition(".")[0] for name in _our_imports(file)}
-    for node in _parsed(file):
-        match node:  # A package whose data files are read is named without being imported.
-            case ast.Call(ast.Name("files" | "distribution"), [ast.Constant(str(name))]):
-                names.add(name)
-    return names - sys.stdlib_module_names - {PACKAGE.name}
-
-
 def imported_packages(*modules: str) -> set[str]:
     """Return the other people's packages that `modules` import, directly or through our code."""
     sources = (file for file in source_files(*modules) if file.suffix == ".py")
-    return {name for file in sources for name in _packages_of(file)}
+    names = {name.partition(".")[0] for file in sources for name in _summary(file).imports}
+    return names - sys.stdlib_module_names - {PACKAGE.name}
 
 
 def script_imports(script: Path) -> tuple[list[Path], set[str]]:

@@ -58,6 +58,11 @@ class Dataset:
     """`corpus` and `study` are filled in by `Corpus.datasets`."""
 
     @property
+    def teaches(self) -> bool:
+        """Whether a shipped model learns from it. Other cuts of the same items do not count."""
+        return self.improved or self.lends
+
+    @property
     def corpora(self) -> tuple[str, ...]:
         """Every corpus that it is made from."""
         return (self.corpus, *self.also_reads)

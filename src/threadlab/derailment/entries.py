@@ -10,14 +10,25 @@ from threadlab.corpora.entries import Dataset
 from threadlab.derailment.settings import Architecture, Recipe, Regression
 from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning import files
-from threadlab.learning.entries import Model, Resources, Role, candidate_models
+from threadlab.learning.entries import (
+    Arguments,
+    Model,
+    Resources,
+    Role,
+    Shipped,
+    Texts,
+    candidate_models,
+    loop_arguments,
+)
 from threadlab.learning.stacking.settings import ELSEWHERE, PORTABLE
 
 if TYPE_CHECKING:
     from threadlab.registry.corpora import Corpora
     from threadlab.registry.settings import Settings
+    from threadlab.running.run import Run
 
 UNLABELLED = Dataset(files.UNLABELLED, study="derailment")
+THREAD_CORPORA = ("wiki_trees", "iac")  # The unlabelled threads are drawn from these.
 HOSTILITY = "iac_tone"  # The one source of tone that the paper's models read.
 
 
@@ -91,6 +102,7 @@ def _craft(settings: Settings, dataset: Dataset, on_prefixes: bool) -> Model:
         ),
         _seeds(settings, dataset, craft.seeds),
         Resources(1500, 120, gpu=True),
+        pretraining=("pretrain_craft", "derailment.models.craft"),
         rule="craft",
         keeps="folds",
     )
@@ -137,10 +149,15 @@ def _hierarchical(settings: Settings, dataset: Dataset) -> Iterator[Model]:
         title: str,
         view: str = "comments",
         start: dict[str, str] | None = None,
+        pretraining: str | None = None,
         recurrent: bool = False,
         **changes: Any,
     ) -> Model:
-        """An entry whose recipe is `derailment.hierarchical` with some `changes`."""
+        """An entry whose recipe is `derailment.hierarchical` with some `changes`.
+
+        It reads the vectors of one of the `views`. `start` names the folder with its first weights,
+        and `pretraining` is the rule that makes that folder.
+        """
         named = {"experiment": "main", "model": name, "alpha": study.alpha, "joined": False}
         recipe = Recipe.model_validate(dict(study.hierarchical) | named | changes)
         needs = {"vectors": frozen_vectors(recipe, dataset, view), **(start or {})}
@@ -156,6 +173,7 @@ def _hierarchical(settings: Settings, dataset: Dataset) -> Iterator[Model]:
             _seeds(settings, dataset, recipe.seeds * factors.get(name, 1)),
             Resources(16000, 1440, gpu=True, threads=2) if tunes else Resources(1500, 30, gpu=True),
             encoders=(recipe.encoder,) if tunes else (),
+            pretraining=(pretraining, "derailment.models.structure") if pretraining else None,
             rule="recurrent" if recurrent else "forecaster",
             part=name,
             experiment=recipe.experiment,
@@ -174,13 +192,16 @@ def _hierarchical(settings: Settings, dataset: Dataset) -> Iterator[Model]:
     yield from _trained_both_ways(concatenation)
     yield condition("hierarchical_base", "Hierarchical: base", alpha=None)
     yield condition("hierarchical_multi", "Hierarchical: multi-task")
-    yield condition("hierarchical_full", "Hierarchical: full", start=structure)
+    yield condition(
+        "hierarchical_full", "Hierarchical: full", start=structure, pretraining="pretrain_structure"
+    )
     if study.matched != study.hierarchical:
         yield condition(
             "hierarchical_full_matched",
             "Full, on the joined context's encoder",
             "matched",
             {"pretrained": files.of(source, "matched_structure")},
+            "pretrain_matched",
             **dict(study.matched),
         )
     if dataset.name in study.tuned.tests:
@@ -249,3 +270,67 @@ def _candidates(settings: Settings, corpora: Corpora, dataset: Dataset) -> Itera
         hostility = Call("derailment.beyond.hostility:fit", {"source": HOSTILITY}, reads)
         yield Model("hostility", title, "extension", hostility, rule="hostility")
         yield from candidate_models(fits, "improved_forecaster", Resources(3000, 20))
+
+
+def texts(settings: Settings) -> dict[str, Texts]:
+    """Return each kind of text that is encoded for our own models, by name."""
+    return {"comments": Texts(lambda d: files.of(d, "by_comment.parquet"), settings.beyond.encoder)}
+
+
+def shipped(settings: Settings, corpora: Corpora, used: list[Dataset]) -> Shipped:
+    """Return the entry of the shipped forecaster, which learns from the data sets `used`."""
+    rated = (corpus for corpus in corpora.entries.values() if corpus.rates_tone)
+    tones = {corpus.site: files.tone(corpus.name) for corpus in rated}
+    copies = [dataset.name for dataset in used if dataset.trained_on]
+    return Shipped(
+        {"vectors": "beyond/derailment/vectors/comments", "tones": tones},
+        {"false_alarms": settings.beyond.derailment.false_alarms},
+        {"copies": copies, "checks": settings.derailment.checks.tests},
+    )
+
+
+# The rules in `workflow/rules/derailment.smk` name the functions below after `--entry`.
+
+
+def unlabelled(run: Run) -> Arguments:
+    """Return the function that gathers the threads to pretrain on."""
+    needs = {
+        **{corpus: files.tables(corpus) for corpus in THREAD_CORPORA},
+        "labelled": list(map(files.tables, run.corpora.guarded("derailment"))),
+    }
+    options = {"settings": run.settings.derailment.threads, "seed": run.settings.splits.seed}
+    return {"dataset": UNLABELLED.name, "make": Call("derailment.unlabelled:make", options, needs)}
+
+
+def encoding(run: Run, dataset: str, view: str) -> Arguments:
+    """Return how a data set is encoded in one of the `views`."""
+    tuned, (encoder, joined) = run.settings.derailment.tuned, views(run.settings)[view]
+    tune = tuned.layers if view == "comments" and dataset in tuned.tests else 0
+    return {"encoder": encoder, "joined": joined, "tune": tune}
+
+
+def pretraining(run: Run, dataset: str, view: str) -> Arguments:
+    """Return the protocol and the model that pretrain on a data set's reply trees.
+
+    The `view` is `comments` for the usual encoder, or `matched` for that of the joined context.
+    """
+    settings, study = run.settings, run.settings.derailment
+    source = Dataset(dataset, study="derailment")
+    hierarchical, experiment = study.matched, "pretraining_matched"
+    seeds = hierarchical.seeds
+    if view == "comments":
+        hierarchical, experiment = study.hierarchical, "pretraining"
+        seeds = hierarchical.seeds * settings.seed_factors.get("hierarchical_full", 1)
+    parent_finding = Call(
+        "derailment.models.structure:ParentFinding",
+        {"dataset": dataset, "splits": settings.splits},
+        {"items": files.items(source)},
+    )
+    architecture = hierarchical.model_dump(exclude={"seeds", "training"})
+    fit = Call(
+        "derailment.models.structure:fit",
+        {"architecture": architecture, "training": study.pretraining},
+        {"vectors": frozen_vectors(hierarchical, source, view)},
+    )
+    model = Model("structure", "", "replicated", fit, seeds, experiment=experiment, keeps="folds")
+    return loop_arguments(parent_finding, [model])

@@ -79,9 +79,9 @@ def resolve_revision(name: str, revision: str | None) -> str:
         raise
 
 
-def fetch(name: str, revision: str | None, stamp: Path) -> None:
+def fetch(name: str | Path, revision: str | None, stamp: Path) -> None:
     """Job: download a model, so that later jobs run offline. The stamp changes with its files."""
-    stamp.write_text(f"{name} {content_digest(locate(name, revision))}\n", encoding="utf-8")
+    stamp.write_text(f"{name} {content_digest(locate(str(name), revision))}\n", encoding="utf-8")
 
 
 def _repository(name: str) -> Path:

@@ -1,15 +1,20 @@
 """A model's entry: all that the workflow, the papers and the tests need to know about it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from threadlab.core.calls import Call
+from threadlab.corpora.entries import Dataset
 from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning.stacking.settings import PORTABLE
 
 Role = Literal["trivial", "replicated", "extension", "user"]
 ROLES: tuple[Role, ...] = ("trivial", "replicated", "extension", "user")
+Arguments = dict[str, Any]
+"""Keyword arguments for the function of a job."""
+Origin = tuple[str, str]
+"""The name of a rule, and that of the module that it runs, for a paper's links."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,16 @@ class Model:
     encoders: tuple[EncoderSettings, ...] = ()
     """The pretrained encoders that it loads, which are fetched first."""
 
-    rule: str = ""
-    """The name of its Snakemake rule; by default, the study's name and the model's."""
+    pretraining: Origin | None = None
+    """The rule and the module that make the weights from which it starts."""
+
+    rule: str = "model"
+    """The Snakemake rule that trains it. The rule `model` suits any entry."""
     part: str = ""
     """The name of its job within its rule.
 
     Models with the same rule and part share one job, and so share the work that they have in
-    common. By default it is the rule's name.
+    common. By default it is the rule's name or, under the rule `model`, the model's.
     """
     experiment: str = "main"
     """The experiment that its predictions belong to. `main` is the study's main comparison."""
@@ -71,6 +79,55 @@ class Model:
     """If `keeps` is `folds`, the number of seeds whose models are stored. None is all of them."""
     side_table: str | None = None
     """The name of the side table that its scorer's notes go to."""
+
+    @property
+    def origins(self) -> list[Origin]:
+        """The rules and the modules that train it."""
+        own = [(self.rule, self.fit.module)] if self.fit else []
+        return [self.pretraining, *own] if self.pretraining else own
+
+
+class Texts(NamedTuple):
+    """One kind of text whose frozen vectors our own models read, such as a study's sentences."""
+
+    table: Callable[[Dataset], str]
+    """A function that gives the file or the folder with a data set's texts."""
+    encoder: EncoderSettings
+    column: str = "text"
+    within: str = ""
+    """The file in `table`, where that is a folder."""
+    most: int | None = None
+    """The number of each text's first pieces that are encoded, if not all."""
+
+
+class Shipped(NamedTuple):
+    """What is particular to a study's shipped model, in `STUDY/beyond/shipped.py`."""
+
+    needs: Arguments
+    """The files that its function `fit` reads."""
+    options: Arguments
+    """The options of that function."""
+    protocol_options: Arguments
+    """The options of its protocol `Families`."""
+
+
+def loop_arguments(protocol: Call, models: Sequence[Model]) -> Arguments:
+    """Return the arguments with which `learning.loop.run` fits and tests `models`."""
+    arguments: Arguments = {"protocol": protocol, "trials": [], "choices": []}
+    for model in models:
+        if model.fit:
+            fields = ("name", "fit", "experiment", "seeds")
+            arguments["trials"].append({field: getattr(model, field) for field in fields})
+        if model.among:
+            choice = {"name": model.name, "among": model.among, "candidates": model.candidates}
+            arguments["choices"].append(choice)
+        if model.keeps == "folds":
+            arguments["stored_seeds"] = (
+                model.seeds if model.stored_seeds is None else model.stored_seeds
+            )
+        if model.keeps == "final":
+            arguments["export"] = model.name
+    return arguments
 
 
 def candidate_models(

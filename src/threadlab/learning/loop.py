@@ -162,7 +162,7 @@ def run(
     choices: Sequence[Choice] = (),
     notes: Path | None = None,
     models: Path | None = None,
-    stored_seeds: int | None = None,
+    stored_seeds: int = 0,
     export: str | None = None,
     exported: Path | None = None,
 ) -> None:
@@ -171,12 +171,10 @@ def run(
     The optional outputs are the side table `notes`, the folder `models` with a file for each seed
     and fold, and the file `exported` with the trial named `export`, fitted on the final fold. A job
     that stores `models` has one trial, or one of the `choices`, whose chosen models it keeps.
-    With `stored_seeds`, it keeps those of only that many seeds.
+    It keeps those of the first `stored_seeds` seeds.
     """
     bound_protocol: Protocol = protocol.bind()()
     bound = [Trial(t["name"], t["fit"].bind(), t["experiment"], t["seeds"]) for t in trials]
-    if stored_seeds is None:
-        stored_seeds = max(trial.seeds for trial in bound) if models else 0
     decisions, side_table = cross_fit(bound_protocol, bound, scratch, stored_seeds)
     chosen = [_chosen(decisions, choice) for choice in choices]
     renamed = (

@@ -13,6 +13,7 @@ from threadlab.encoders.settings import EncoderSettings
 
 REVISIONS = SHARED / "revisions"
 """A file for each hub model that was named without a commit, with the commit that was found."""
+SAMPLE_ENCODER = SHARED / "sample_encoder"
 
 Tree = dict[str, Any]
 
@@ -24,6 +25,18 @@ def encoders_in(section: Section, prefix: str = "") -> Iterator[tuple[str, Encod
             yield prefix + name, value
         elif isinstance(value, Section):
             yield from encoders_in(value, f"{prefix}{name}.")
+
+
+def encoder_key(encoder: EncoderSettings) -> str:
+    """Return a name for an encoder's files that can stand in a path."""
+    return re.sub(r"\W+", "_", f"{encoder.name}_{encoder.revision}")
+
+
+def encoder_files(encoder: EncoderSettings) -> str:
+    """Return the stamp that marks an encoder as fetched, or the folder of the sample's encoder."""
+    if Path(encoder.name) == SAMPLE_ENCODER:
+        return str(SAMPLE_ENCODER)
+    return f"{SHARED}/encoders/{encoder_key(encoder)}"
 
 
 def _is_encoder(tree: Any) -> bool:

@@ -11,7 +11,15 @@ from threadlab.core.calls import Call
 from threadlab.corpora.entries import STUDIES, Dataset
 from threadlab.derailment import entries as derailment
 from threadlab.errors import ThreadlabError
-from threadlab.learning.entries import ROLES, Model, Resources, Role
+from threadlab.learning.entries import (
+    ROLES,
+    Arguments,
+    Model,
+    Resources,
+    Role,
+    Texts,
+    loop_arguments,
+)
 from threadlab.registry.corpora import Corpora
 from threadlab.registry.settings import Settings
 from threadlab.summarization import entries as summarization
@@ -28,6 +36,22 @@ class Part:
     rule: str
     protocol: Call
     models: list[Model]
+
+    @property
+    def arguments(self) -> Arguments:
+        """The arguments of `learning.loop.run` for this job."""
+        return loop_arguments(self.protocol, self.models)
+
+    @property
+    def resources(self) -> Resources:
+        """The most that any of its models asks for."""
+        asked = [model.resources for model in self.models]
+        return Resources(
+            max(resources.memory_mb for resources in asked),
+            max(resources.minutes for resources in asked),
+            any(resources.gpu for resources in asked),
+            max((resources.threads for resources in asked), key=lambda threads: threads or 99),
+        )
 
 
 def _clash(part: Part, model: Model) -> bool:
@@ -69,12 +93,11 @@ class Registry:
                     "user",
                     Call(users_fit(entry.study), needs={"predict": Path(entry.file)}),
                     resources=Resources(4000, 60, gpu=True),
-                    rule=f"own_{entry.study}_model",
                     part=f"own_{name}",
                 )
 
     def models(self, dataset: Dataset) -> list[Model]:
-        """The entry of each model that is trained on a data set, with its rule and part named."""
+        """The entry of each model that is trained on a data set, with its part named."""
         built_in = ENTRIES[dataset.study].models(self.settings, self.corpora, dataset)
         models = [*built_in, *self._users_models(dataset)] if dataset.trains else []
         for (_, name), count in Counter((m.experiment, m.name) for m in models).items():
@@ -83,8 +106,9 @@ class Registry:
                     f"Two {dataset.study} models are named {name}: a built-in model has this "
                     "name, or one in agreement.models. Choose another."
                 )
-        ruled = (replace(m, rule=m.rule or f"{dataset.study}_{m.name}") for m in models)
-        return [replace(model, part=model.part or model.rule) for model in ruled]
+        return [
+            replace(m, part=m.part or (m.name if m.rule == "model" else m.rule)) for m in models
+        ]
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -103,6 +127,18 @@ class Registry:
                     )
                 part.models.append(model)
         return list(found.values())
+
+    def part(self, dataset: str, name: str) -> Part:
+        """Return the job of this `name` on a data set."""
+        return {(part.dataset.name, part.name): part for part in self.parts}[dataset, name]
+
+    def pools(self, study: str) -> dict[str, tuple[Texts, list[Dataset]]]:
+        """Return, for each job that encodes a study's texts, their kind and their data sets."""
+        found: dict[str, tuple[Texts, list[Dataset]]] = {}
+        for kind, texts in ENTRIES[study].texts(self.settings).items():
+            for dataset in (d for d in self.corpora.in_run(study) if d.teaches):
+                found.setdefault(self.corpora.pool(dataset, kind), (texts, []))[1].append(dataset)
+        return found
 
     def parts_on(self, *datasets: Dataset) -> list[Part]:
         """Return the parts, one for each job, whose models are trained on any of `datasets`."""

@@ -39,9 +39,7 @@ def _markdown(titles: dict[str, str], verdicts: pd.DataFrame, notice: str | None
             as_markdown(overview(study, verdicts)),
             f"![The models' scores, with intervals](figures/{study}/{HEADLINE}.svg)",
         ]
-    return "\n\n".join(
-        [*parts, "## The workflow", "![The graph of the rules](figures/rules.svg)\n"]
-    )
+    return "\n\n".join(parts) + "\n"
 
 
 def overview(study: str, verdicts: pd.DataFrame) -> Table:
@@ -51,7 +49,6 @@ def overview(study: str, verdicts: pd.DataFrame) -> Table:
 
 def write(
     verdicts: list[Path],
-    graph: Path,
     tables: dict[str, Path],
     figures: dict[str, Path],
     side_tables: Path,
@@ -63,8 +60,8 @@ def write(
 ) -> None:
     """Job: write the front page to `pdf`, `html` and `markdown`, and its figure to `effects`.
 
-    It shows each study's `verdicts`, each paper's headline `tables` and `figures`, and the `graph`
-    of rules. `package` is the address of the source code, from the folder of the report.
+    It shows each study's `verdicts` and each paper's headline `tables` and `figures`.
+    `package` is the address of the source code, from the folder of the report.
     """
     titles = {study: importlib.import_module(f"threadlab.{study}.paper").TITLE for study in tables}
     rows = pd.concat(map(read_table, verdicts))
@@ -84,12 +81,6 @@ def write(
                 "code": [("this exhibit", quote(f"{package}/reporting/verdict_exhibits.py"))],
                 "command": f"{record['command']} -- -F",
             },
-        },
-        "rules": {
-            "caption": "The rules of the default run, each below those that it needs. A line "
-            "leaves a rule on the left, and a dot on it leads to a rule that reads its output.",
-            "svg": graph.read_text(encoding="utf-8"),
-            "files": [("SVG", "figures/rules.svg")],
         },
     }
     states: dict[str, list[str]] = {}

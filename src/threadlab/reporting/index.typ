@@ -34,13 +34,7 @@ is one of these:
 
 #for study in data.studies { exhibit(study.name + "-figure", floats: false) }
 
-= The workflow
+= The numbers
 
-#before-exhibit[
-  The workflow is made of _rules_, each of which is one kind of step. @rules shows how they turn the
-  corpora into these pages. The numbers are in
-  #link("verdicts.csv")[verdicts.csv], #link("claims.csv")[claims.csv] and
-  #link("results.csv")[results.csv].
-]
-
-#exhibit("rules", floats: false)
+The numbers behind these pages are in #link("verdicts.csv")[verdicts.csv], #link("claims.csv")[claims.csv] and
+#link("results.csv")[results.csv].

@@ -2,8 +2,8 @@
 
 That folder has the Typst template `paper.typ` and two modules. `exhibits.py` has `EXHIBITS`, a
 function for each table and figure, and `TITLES` and `ORIGINS` for the few models and experiments
-that have no entry. `facts.py` has `facts`, the values that the prose quotes, and `states`, on which
-its passages may rest.
+that have no entry. Its `SIDE_TABLES` says what makes each side table. `facts.py`
+has `facts`, the values that the prose quotes, and `states`, on which its passages may rest.
 """
 
 import importlib
@@ -17,11 +17,12 @@ from typing import Any
 from threadlab.evaluation.settings import EvaluationSettings
 from threadlab.evaluation.study import read_table, with_recorded_roles
 from threadlab.evaluation.verdicts import SMALLEST_GAIN
+from threadlab.learning.entries import Origin
 from threadlab.reporting import beyond, comparisons, standard_tables, verdict_exhibits, wording
 from threadlab.reporting.exhibit_files import scores_read, write_exhibit
 from threadlab.reporting.exhibits import Chart, Exhibit
 from threadlab.reporting.results import Reading, Results
-from threadlab.reporting.sources import Origin, Sources
+from threadlab.reporting.sources import Sources
 from threadlab.reporting.typesetting import typeset
 
 
@@ -83,8 +84,7 @@ def write(
     study: str,
     roles: dict[str, str],
     titles: dict[str, str],
-    model_origins: dict[str, list[Origin]],
-    table_origins: dict[str, list[Origin]],
+    origins: dict[str, list[Origin]],
     package: str,
     scores: Path,
     verdicts: Path,
@@ -129,7 +129,7 @@ def write(
     if own_models := list(record["parameters"].get("own_models", [])):
         functions.append(partial(comparisons.challengers, models=own_models))
     sources = Sources(
-        study, record["command"], package, exhibits.ORIGINS | model_origins, table_origins
+        study, record["command"], package, exhibits.ORIGINS | origins, exhibits.SIDE_TABLES
     )
     written = _write_exhibits(functions, results, sources, tables, figures)
     contrasts, claimed = results.contrasts, results.verdicts.to_dict("records")

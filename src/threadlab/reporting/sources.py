@@ -5,17 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any, TypedDict
+from typing import Any
 from urllib.parse import quote
 
+from threadlab.learning.entries import Origin
 from threadlab.reporting.results import Reading
-
-
-class Origin(TypedDict):
-    """The rule that makes a model's predictions or a side table, and the module that it runs."""
-
-    rule: str
-    module: str
 
 
 @dataclass(frozen=True)
@@ -36,7 +30,7 @@ class Sources:
 
     def of(self, make: Callable[..., Any], read: Reading) -> dict[str, Any]:
         """Return the links and the command for the exhibit that `make` made from what it `read`."""
-        origins = [origin for name in read.side_tables for origin in self.side_tables.get(name, [])]
+        origins = [origin for name in read.side_tables for origin in self.side_tables[name]]
         for experiment, name in read.models:
             # Some experiments only score the predictions of `main` in another way.
             keys = f"{experiment}/{name}", experiment, f"main/{name}"
@@ -47,9 +41,9 @@ class Sources:
         module = inspect.getmodule(make.func if isinstance(make, partial) else make)
         assert module
         code = [("this exhibit", self._code(module.__name__))]
-        for address in dict.fromkeys(self._code(origin["module"]) for origin in origins):
+        for address in dict.fromkeys(self._code(name) for _, name in origins):
             code.append((PurePosixPath(address).name, address))
-        rules = " ".join(dict.fromkeys(origin["rule"] for origin in origins))
+        rules = " ".join(dict.fromkeys(rule for rule, _ in origins))
         return {
             "data": data or [("record of the run", f"{stem}/run.json")],
             "code": code,

@@ -3,7 +3,7 @@
 import json
 import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ REBUILDS = ("reports", "accept")
 """The runs that build a report from stored predictions."""
 RESERVED = (*SCALES, *REBUILDS, "shared", "accepted")
 USERS_KEYS = ("scale", "name", "set", "gpus")
-LAUNCHERS_KEYS = ("predictions", "launched", "recompute", "member_of")
+LAUNCHERS_KEYS = ("predictions", "launched", "parameters", "member_of")
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,7 @@ def run_names() -> list[str]:
     folders = (
         file.parent for kept in ("settings.json", "receipts") for file in RESULTS.glob(f"*/{kept}")
     )
-    return sorted({folder.name for folder in folders}.difference(REBUILDS))
-
-
-def forces_all(arguments: Sequence[str]) -> bool:
-    """Return whether Snakemake's `arguments` ask for every job to run again."""
-    return any(re.fullmatch(r"--forceall|-[pqknf]*F[a-zA-Z]*", word) for word in arguments)
+    return sorted({folder.name for folder in folders}.difference([*REBUILDS, "shared"]))
 
 
 def _assignments(key: str, value: Any) -> Iterator[str]:

@@ -12,9 +12,8 @@ from threadlab.encoders.checkpoint import check_settings
 from threadlab.encoders.hub import is_commit, locate, on_disk, resolve_revision
 from threadlab.encoders.settings import EncoderSettings
 from threadlab.errors import ThreadlabError
-from threadlab.registry.encoders import can_tune, encoders_in, revision_file
+from threadlab.registry.encoders import SAMPLE_ENCODER, can_tune, encoders_in, revision_file
 from threadlab.registry.settings import Settings
-from threadlab.running.rules.plan import SAMPLE_ENCODER
 
 KNOWN = (
     ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"),

@@ -19,7 +19,9 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from threadlab.running.start import SERVER
+from threadlab.core.places import PACKAGE
+from threadlab.core.source import source_digest
+from threadlab.running import execution
 
 LIBRARIES = (
     "pandas pyarrow.dataset pyarrow.parquet pandera.pandas scipy.stats sklearn.ensemble "
@@ -44,7 +46,7 @@ def fork_server() -> Iterator[dict[str, str]]:
         ) as server:
             listener.close()
             try:
-                yield {SERVER: path}
+                yield {"THREADLAB_FORK_SERVER": path}
             finally:
                 server.kill()
 
@@ -61,15 +63,13 @@ def _die_after(wait: Callable[[], object]) -> None:
 
 class _Job(socketserver.StreamRequestHandler):
     def handle(self) -> None:
-        from threadlab.running import job
-
         self.server.socket.close()  # type: ignore[attr-defined]
         for received, standard in zip(socket.recv_fds(self.request, 1, 2)[1], (1, 2), strict=True):
             os.dup2(received, standard)
         arguments, environment = json.loads(self.rfile.readline())
         os.environ.update(environment)
         _die_after(lambda: self.request.recv(1))
-        status = job.main(*arguments)
+        status = execution.main(arguments)
         sys.stdout.flush()
         self.wfile.write(bytes([status]))
 
@@ -83,8 +83,10 @@ def serve(descriptor: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _die_after(lambda: os.read(0, 1))
     gc.disable()
-    for name in (*LIBRARIES, "threadlab.running.job", "threadlab.learning.loop"):
+    for name in (*LIBRARIES, "threadlab.learning.loop"):
         importlib.import_module(name)
+    sources = (file.relative_to(PACKAGE.parent).with_suffix("") for file in PACKAGE.rglob("*.py"))
+    source_digest(*(".".join(source.parts) for source in sources))  # Each file is parsed once.
     gc.freeze()
     server = _Server("", _Job, bind_and_activate=False)
     server.socket = socket.socket(fileno=descriptor)

@@ -1,28 +1,25 @@
-"""Starting Snakemake."""
+"""The launcher: a dry run that says what will happen, and then Snakemake's real run."""
 
-import json
 import os
 import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from threadlab.core.places import RESULTS, WORKFLOW
+from threadlab.core.places import WORKFLOW
 from threadlab.core.writing import FULL, is_full, says_full
 from threadlab.errors import ThreadlabError
-from threadlab.running.config import forces_all
+from threadlab.running.announcement import announce
+from threadlab.running.dry_run import snakemake_command
 from threadlab.running.encoders import prepare_encoders
 from threadlab.running.fork_server import fork_server
-from threadlab.running.gpus import gpus
+from threadlab.running.hardware import gpus
 from threadlab.running.locks import in_use
-from threadlab.running.rules import make_plan
-from threadlab.running.rules.plan import Plan
 from threadlab.running.run import Run
 from threadlab.running.targets import Targets
 
@@ -36,8 +33,14 @@ CHATTER = re.compile(
     r"Select jobs|Execute \d|Finished jobid|\[\w{3} \w{3} [ \d]\d |Shell command: |$"
     r"|SNAKEMAKE$|=+$|  (Date|Workflow ID|Platform|Host|User|\w+ version|Command|Snakefile): "
     r"|  (\w+ directory|Config \S+): |Using (shell|workflow)|Assuming|Rules claiming|Conda env"
-    r"|RuleException|CalledProcessError|Command 'set -euo pipefail"
+    r"|RuleException|CalledProcessError|Command 'set -euo pipefail|Cannot restore|Restored prev"
     r"|Building DAG|Provided |host: |Job stats:|job +count$|-+ +-+$|\w+ +\d+$|Complete log"
+)
+FORCES_ALL = re.compile(r"--forceall|-[pqknf]*F[a-zA-Z]*")
+FORCES_SOME = re.compile(r"--force(run.*)?|-[pqkn]*[fR]\w*")
+# These options do their work even in a dry run.
+STARTS_NO_JOB = re.compile(
+    r"--(report$|report=|unlock|cleanup|delete|archive|containerize|version)"
 )
 KILLED = re.compile(r"exit status 137|Signals\.SIGKILL")
 ELSEWHERE = re.compile(r"--profile|--executor|-e$")
@@ -66,30 +69,28 @@ def _with_profiles(arguments: Sequence[str]) -> Iterator[str]:
         yield str(PROFILES / word) if bundled else word
 
 
-@contextmanager
-def snakemake_command(config: dict[str, Any], here: bool = True) -> Iterator[list[str]]:
-    """Yield the Snakemake command for a run. Arguments that are appended override its options.
-
-    Only a run `here` gets our profile, since a workflow profile would override the user's.
-    """
-    RESULTS.mkdir(exist_ok=True)
-    # Under results/, so that jobs on a cluster can read it too.
-    with tempfile.NamedTemporaryFile("w", dir=RESULTS, prefix=".run-", suffix=".json") as file:
-        json.dump(config, file)
-        file.flush()
-        devices = len(gpus()) if here else 0
-        profile = ("--workflow-profile", str(PROFILES / ("gpu" if devices else "cpu")))
-        yield [
-            *(sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")),
-            *("--configfile", file.name),
-            *(("--resources", f"gpu={devices}") if devices else ()),
-            *(profile if here else ("--rerun-incomplete",)),
-        ]
+def _run_snakemake(command: list[str], **options: Any) -> tuple[int, str]:
+    """Run `command`, show its messages but for `CHATTER`, and return its status and them all."""
+    lines, full = [], False
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as process:
+        for line in process.stderr or ():
+            lines.append(line)
+            full |= says_full(line)
+            if not (CHATTER.match(line) or full):
+                print(line, end="", file=sys.stderr, flush=True)
+    return process.returncode, "".join(lines)
 
 
-def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Plan:
-    """Run Snakemake and return the run's plan, or stop with the jobs' own messages if it fails."""
-    config = config | {"launched": True, "recompute": forces_all(arguments)}
+def _announce(run: Run, options: list[str], dry_run: str) -> None:
+    forces_all = any(map(FORCES_ALL.fullmatch, options))
+    sources = run.sources(any(map(FORCES_SOME.fullmatch, options)), forces_all)
+    asked = re.search(r"(?:^| )(?:-[cj]|--cores|--jobs)[ =]?([1-9]\d*)", " ".join(options))
+    announce(run, dry_run, sources, int(asked[1]) if asked else os.process_cpu_count() or 1)
+
+
+def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Run:
+    """Run Snakemake and return the run, or stop with the jobs' own messages if it fails."""
+    config = config | {"launched": True}
     run, runs, here = Run(config), not is_dry(arguments), not runs_elsewhere(arguments)
     run.check()
     if runs and is_full(Path.cwd()):
@@ -97,42 +98,47 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Plan:
     if runs and not run.rebuilds:
         prepare_encoders(run.settings)
         run = Run(config)  # An encoder's revision may have been looked up just now.
-    plan = make_plan(run)
-    targets, options = Targets(plan).spelled_out(list(_with_profiles(arguments)))
+    targets, options = Targets(run).spelled_out(list(_with_profiles(arguments)))
+    devices = len(gpus()) if here else 0
+    # Only a run on this machine gets our profile, since it would override the user's.
+    profile = ["--workflow-profile", str(PROFILES / ("gpu" if devices else "cpu"))]
+    ours = profile if here else ["--rerun-incomplete"]
+    if devices:
+        ours = ["--resources", f"gpu={devices}", *ours]
+    # After "--", no option can take a target for one of its values.
+    last = ["--", *targets] if targets else []
     failures = Path(run.folder, "failures")
     if runs:
         shutil.rmtree(failures, ignore_errors=True)
-    # Jobs announce themselves in a line each; a dry run is all about the detail.
-    quiet = ["--quiet", "rules", "--nolock"] if runs else []
-    full, messages = False, []
     # A process that has touched CUDA cannot be forked safely, and nor can one on macOS.
-    forks = run.scale == "sample" and sys.platform == "linux" and here and not gpus()
-    with (
-        snakemake_command(config, here) as command,
-        # Snakemake holds the folder too, in case it outlives this process.
-        in_use() as lock,
-        fork_server() if forks and runs else nullcontext(dict[str, str]()) as variables,
-        subprocess.Popen(
-            # After "--", no option can take a target for one of its values.
-            [*command, *quiet, *options, *(["--", *targets] if targets else [])],
-            stderr=subprocess.PIPE,
-            text=True,
-            pass_fds=[lock],
-            env=os.environ | variables,
-        ) as process,
-    ):
-        for line in process.stderr or ():
-            full |= says_full(line)
-            if KILLED.search(line):
-                messages.append("A job was killed, perhaps for lack of memory: try `-- --cores 1`.")
-            if not (quiet and (CHATTER.match(line) or full)):
-                print(line, end="", file=sys.stderr, flush=True)
-    if process.returncode:
-        if full or is_full(Path.cwd()):
+    forks = run.scale == "sample" and sys.platform == "linux" and here and not devices
+    with snakemake_command(run.exact_config) as snakemake, in_use() as lock:
+        dry = [*snakemake, *ours, *options, "--printshellcmds", "--dry-run", *last]
+        if not runs:
+            shown = subprocess.run(dry, stdout=subprocess.PIPE, text=True, check=False)
+            print(shown.stdout, end="", flush=True)
+            if shown.returncode:
+                raise ThreadlabError("Snakemake stopped; see above.")
+            _announce(run, options, shown.stdout)
+            return run
+        if not any(map(STARTS_NO_JOB.match, options)):
+            planned = subprocess.run(dry, capture_output=True, text=True, check=False).stdout
+            if nothing := re.search(r"(?m)^Nothing to be done.*", planned):
+                print(nothing[0], file=sys.stderr)
+                run.remember()
+                return run
+            _announce(run, options, planned)
+        # Jobs announce themselves in a line each.
+        command = [*snakemake, *ours, "--quiet", "rules", "--nolock", *options, *last]
+        with fork_server() if forks else nullcontext(dict[str, str]()) as variables:
+            # Snakemake holds the lock too, in case it outlives this process.
+            status, printed = _run_snakemake(command, pass_fds=[lock], env=os.environ | variables)
+    if status:
+        if says_full(printed) or is_full(Path.cwd()):
             raise ThreadlabError(FULL)
-        reported = [file.read_text(encoding="utf-8") for file in sorted(failures.glob("*"))]
-        messages = list(dict.fromkeys(reported + messages))
-        raise ThreadlabError("\n".join(messages) or "Snakemake stopped; see above.")
-    if runs:
-        run.remember()
-    return plan
+        messages = [file.read_text(encoding="utf-8") for file in sorted(failures.glob("*"))]
+        if KILLED.search(printed):
+            messages.append("A job was killed, perhaps for lack of memory: try `-- --cores 1`.")
+        raise ThreadlabError("\n".join(dict.fromkeys(messages)) or "Snakemake stopped; see above.")
+    run.remember()
+    return run

@@ -1,6 +1,7 @@
-"""One side of a comparison: a run, finished or not, the accepted run, or a predictions file."""
+"""Finding the predictions of a run, finished or not, of the accepted run, or in a file."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,8 +16,9 @@ from threadlab.errors import ThreadlabError, did_you_mean
 from threadlab.learning import files
 from threadlab.learning.predictions import schema
 from threadlab.running.config import remembered, run_names
-from threadlab.running.rules import make_plan
-from threadlab.running.rules.plan import Plan
+from threadlab.running.dry_run import all_jobs
+from threadlab.running.jobs import Job
+from threadlab.running.receipts import read_receipt
 from threadlab.running.run import Run
 from threadlab.running.states import AS_IT_WAS, Cause, file_states
 
@@ -24,11 +26,11 @@ ACCEPTED = "accepted"
 
 
 @dataclass
-class Side:
+class Predictions:
     """The predictions that something has, by study, with what is known of their making."""
 
     name: str
-    predictions: dict[str, list[Path]] = field(default_factory=dict)
+    files: dict[str, list[Path]] = field(default_factory=dict)
     verdicts: dict[str, Path] = field(default_factory=dict)
     parameters: dict[str, Any] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
@@ -36,12 +38,12 @@ class Side:
     def read(self, study: str, models: list[str] | None = None) -> pd.DataFrame:
         """Return a study's predictions, or only those of some `models` in the main comparison."""
         where = [("experiment", "==", "main"), ("model", "in", models)] if models else None
-        tables = [pd.read_parquet(file, filters=where) for file in self.predictions.get(study, [])]
+        tables = [pd.read_parquet(file, filters=where) for file in self.files.get(study, [])]
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
     def add_gathered(self, study: str, file: Path) -> None:
         """Add a study's whole predictions `file`, with what a report keeps beside such a file."""
-        self.predictions[study] = [file]
+        self.files[study] = [file]
         if (record := file.with_suffix("") / "run.json").is_file():
             for key, section in json.loads(record.read_bytes())["parameters"].items():
                 known = self.parameters.get(key)
@@ -50,54 +52,54 @@ class Side:
                 self.verdicts[study] = verdicts
 
 
-def _of_report(name: str, folder: Path) -> Side:
-    side = Side(name)
+def _of_report(name: str, folder: Path) -> Predictions:
+    found = Predictions(name)
     for study in STUDIES:
         if (file := folder / f"predictions/{study}.parquet").is_file():
-            side.add_gathered(study, file)
-    return side
+            found.add_gathered(study, file)
+    return found
 
 
-def accepted() -> Side:
+def accepted() -> Predictions:
     """Return the accepted run: the working folder's, or else the one that comes with threadlab."""
     return _of_report(
         ACCEPTED, REPORTS if (REPORTS / "predictions").is_dir() else WORKFLOW / REPORTS
     )
 
 
-def of_run(plan: Plan) -> Side:
+def of_run(run: Run, jobs_behind: Callable[[Run, list[str]], list[Job]] = all_jobs) -> Predictions:
     """Return all that a run has predicted under the parameters with which it was last started."""
-    run = plan.run
-    side = Side(run.name, parameters=run.parameters)
+    found = Predictions(run.name, parameters=run.parameters)
     parts = {
-        plan.locate(files.predictions(part.dataset, part.name)): part.dataset
+        f"{run.folder}/{files.predictions(part.dataset, part.name)}": part.dataset
         for part in run.registry.parts
     }
-    gathered = {study: plan.locate(f"report/predictions/{study}.parquet") for study in STUDIES}
-    judged = {study: plan.locate(f"report/scores/{study}-verdicts.csv") for study in STUDIES}
+    gathered = {study: f"{run.folder}/report/predictions/{study}.parquet" for study in STUDIES}
+    judged = {study: f"{run.folder}/report/scores/{study}-verdicts.csv" for study in STUDIES}
     present = [p for p in (*parts, *gathered.values(), *judged.values()) if Path(p).exists()]
-    states = file_states(plan, present)
+    states = file_states(jobs_behind(run, present)) if present else {}
+    states = dict.fromkeys(present, Cause.MISSING) | states
     usable = {path for path in present if states[path] in AS_IT_WAS}
     for path, dataset in parts.items():
         if path in usable and (
             gathered[dataset.study] not in usable or run.corpora.is_own(dataset)
         ):
-            side.predictions.setdefault(dataset.study, []).append(Path(path))
+            found.files.setdefault(dataset.study, []).append(Path(path))
     for study in STUDIES:
         if gathered[study] in usable:
-            side.predictions.setdefault(study, []).append(Path(gathered[study]))
+            found.files.setdefault(study, []).append(Path(gathered[study]))
         if judged[study] in usable:
-            side.verdicts[study] = Path(judged[study])
+            found.verdicts[study] = Path(judged[study])
     for cause in filter(None, Cause):
         if count := sum(states[path] is cause for path in present if path not in judged.values()):
             fate = "are from before, since" if cause in AS_IT_WAS else "are left out, because"
-            side.remarks.append(
+            found.remarks.append(
                 f"{count} of the predictions files of {run.name} {fate} {cause.value}."
             )
-    return side
+    return found
 
 
-def _of_file(file: Path) -> Side:
+def _of_file(file: Path) -> Predictions:
     try:
         rows = pd.read_parquet(file)
     except pa.ArrowException:
@@ -107,12 +109,12 @@ def _of_file(file: Path) -> Side:
     if not study:
         raise ThreadlabError(f"{file} has no column `label` with the labels of one of the studies.")
     validate(schema(study), rows, str(file))
-    side = Side(str(file))
-    side.add_gathered(study, file)
-    return side
+    found = Predictions(str(file))
+    found.add_gathered(study, file)
+    return found
 
 
-def find_side(name: str) -> Side:
+def find_predictions(name: str) -> Predictions:
     """Return the run, the folder of a run or a report, or the predictions file, of this `name`."""
     path = Path(name)
     if name == ACCEPTED:
@@ -125,12 +127,12 @@ def find_side(name: str) -> Side:
                 n for n in run_names() if (r := remembered(n)) and r.member_of == invocation.name
             ]
             raise ThreadlabError(f"{name} is a sweep. Name one of its runs: {', '.join(members)}.")
-        if invocation:
-            return of_run(make_plan(Run.as_started(invocation)))
         path = RESULTS / path.name
+        if invocation and any(map(read_receipt, path.glob("receipts/*/*.json"))):
+            return of_run(Run.as_started(invocation))
     for folder in (path / "report", path):
-        if (side := _of_report(name, folder)).predictions:
-            return side
+        if (found := _of_report(name, folder)).files:
+            return found
     raise ThreadlabError(
         f"{name} is neither a run with predictions nor a file.{did_you_mean(name, run_names())} "
         "`threadlab list runs` shows the runs."

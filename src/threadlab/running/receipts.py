@@ -1,18 +1,19 @@
-"""Receipts of what each job was asked and what it made.
+"""Receipts: what each job was asked, what it read, and what it made.
 
-By them a run finds results that have been changed since, and a variation reuses unchanged work.
+A result is current only if its receipt has today's request and inputs, and the digest of the file
+that is there.
 """
 
 import json
-import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from threadlab.core.calls import map_leaves
-from threadlab.core.digests import content_digest, lines_digest
-from threadlab.core.places import RESULTS
+from threadlab.core.digests import content_digest, lines_digest, signature
+from threadlab.core.places import NOTES, SHARED
 from threadlab.core.writing import write_whole
 
 
@@ -20,11 +21,13 @@ from threadlab.core.writing import write_whole
 class Receipt:
     """The record of one finished job."""
 
+    command: list[str]
+    """The words that followed `python -m threadlab.job`."""
     key: str
-    """A digest of the job's request and of the contents of its inputs."""
-    asked: dict[str, str]
-    """A digest of each part of the request."""
-    inputs: dict[str, str]
+    """A digest of `request` and `inputs`, which is the same in any run that has the same job."""
+    request: dict[str, str]
+    """A digest of its arguments, of a user's files among them, of its code and of its packages."""
+    inputs: dict[str, str | None]
     """The digest of each file that the job read, by its path."""
     outputs: dict[str, list[str]]
     """The path and the digest of each output, by the name of the function's parameter."""
@@ -32,17 +35,23 @@ class Receipt:
     """The versions of the packages that computed the outputs."""
     gpu: str | None
     """The name of the card on which they were computed, if any."""
+    seconds: float
     processor_seconds: float
+    peak_mib: int
 
     @property
     def made(self) -> dict[str, str]:
         """The digest of each output, by its path."""
         return {output[0]: output[1] for output in self.outputs.values()}
 
+    def is_intact(self) -> bool:
+        """Return whether every output is still as the job left it."""
+        return all(file_digest(path) == digest for path, digest in self.made.items())
+
 
 def receipt_file(run: Path, job: str) -> Path:
-    """Return the path of the receipt of a `job`, as its log is named, in the folder of a `run`."""
-    return run / "receipts" / f"{job}.json"
+    """Return the path of a `job`'s receipt: in the `run`'s folder, unless all runs share it."""
+    return (SHARED if job.startswith("shared/") else run) / "receipts" / f"{job}.json"
 
 
 def read_receipt(file: Path) -> Receipt | None:
@@ -58,47 +67,46 @@ def write_receipt(file: Path, receipt: Receipt) -> None:
     write_whole(file, json.dumps(asdict(receipt)).encode())
 
 
-def _digest_in_any_run(described: Any, run: Path) -> str:
+def key_known_to_snakemake(run: Path, job: str) -> Path:
+    """Return the file with the key that a `job` had when Snakemake last ran it in this folder."""
+    return NOTES / receipt_file(run, job).with_name(f"{Path(job).name}.key")
+
+
+def file_digest(path: str | Path) -> str | None:
+    """Return the digest of a file or folder, if it exists. It is read once after each write."""
+    if not (path := Path(path)).exists():
+        return None
+    note, state = NOTES / "digests" / lines_digest([str(path)]), signature(path, strict=True)
+    with suppress(FileNotFoundError):
+        if (known := note.read_text("ascii").partition(" "))[0] == state:
+            return known[2]
+    digest = content_digest(path)
+    with suppress(OSError):  # Someone else's results can be read, though more slowly.
+        write_whole(note, f"{state} {digest}".encode())
+    return digest
+
+
+def digest_in_any_run(described: Any, run: Path) -> str:
+    """Return a digest of JSON data, in which paths count from the folder of their `run`."""
+
     def relative(value: Any) -> Any:
         return value.removeprefix(f"{run}/") if isinstance(value, str) else value
 
     return lines_digest([json.dumps(map_leaves(described, relative))])[:24]
 
 
-def request_digests(request: Mapping[str, Any], run: Path) -> dict[str, str]:
-    """Return a digest of each part of a request, which does not depend on the folder `run`."""
-    return {part: _digest_in_any_run(value, run) for part, value in request.items()}
+def job_key(request: Mapping[str, str], inputs: Mapping[str, str | None], run: Path) -> str:
+    """Return one digest of a job's `request` and of its `inputs`, in whichever `run`."""
+    return digest_in_any_run([request, list(inputs.items())], run)
 
 
-def job_key(asked: Mapping[str, str], inputs: Mapping[str, str], run: Path) -> str:
-    """Return one digest of what a job is `asked` and of its `inputs`, in whichever `run`."""
-    return _digest_in_any_run([asked, list(inputs.items())], run)
-
-
-def same_jobs(job: str, key: str, run: Path, base: Path) -> Iterator[tuple[Path, Receipt]]:
-    """Yield each other run that has done a `job` with this `key`, and its receipt.
-
-    The default run, `base`, comes first.
-    """
-    for other in dict.fromkeys([base, *sorted(RESULTS.glob("[!.]*/"))]):
-        receipt = read_receipt(receipt_file(other, job)) if other != run else None
-        if receipt and receipt.key == key:
-            yield other, receipt
-
-
-def take_over(receipt: Receipt, outputs: Mapping[str, Path]) -> bool:
-    """Copy the outputs of another run's job, if they are still as it left them.
-
-    Returns whether they were copied.
-    """
-    if any(content_digest(Path(path)) != digest for path, digest in receipt.made.items()):
-        return False
-    for name, (path, _) in receipt.outputs.items():
-        if Path(path).is_dir():
-            shutil.copytree(path, outputs[name], copy_function=shutil.copyfile)
-        else:
-            shutil.copyfile(path, outputs[name])
-    return True
+def find_result(job: str, key: str, runs: Iterable[Path]) -> tuple[Path, Receipt] | None:
+    """Return the first of `runs` that has the intact result of this `job`, with its receipt."""
+    for run in runs:
+        receipt = read_receipt(receipt_file(run, job))
+        if receipt and receipt.key == key and receipt.is_intact():
+            return run, receipt
+    return None
 
 
 def jobs_behind(files: Iterable[Path], run: Path) -> dict[str, Receipt]:
@@ -106,13 +114,13 @@ def jobs_behind(files: Iterable[Path], run: Path) -> dict[str, Receipt]:
 
     If several jobs have made one file, the newest counts.
     """
-    makers: dict[str, tuple[str, Receipt]] = {}
+    by_output: dict[str, tuple[str, Receipt]] = {}
     for file in sorted(run.glob("receipts/*/*.json"), key=lambda file: file.stat().st_mtime_ns):
         if receipt := read_receipt(file):
-            makers |= dict.fromkeys(receipt.made, (f"{file.parent.name}/{file.stem}", receipt))
+            by_output |= dict.fromkeys(receipt.made, (f"{file.parent.name}/{file.stem}", receipt))
     found, waiting = {}, list(map(str, files))
     while waiting:
-        if (path := waiting.pop()) in makers:
-            job, found[job] = makers.pop(path)
+        if (path := waiting.pop()) in by_output:
+            job, found[job] = by_output.pop(path)
             waiting += found[job].inputs
     return dict(sorted(found.items()))

@@ -54,23 +54,20 @@ def hardware(jobs: Iterable[Receipt] = ()) -> dict[str, Any]:
     }
 
 
-def _compute(run: Path, study: str, jobs: Mapping[str, Receipt]) -> list[dict[str, Any]]:
+def _compute(study: str, jobs: Mapping[str, Receipt]) -> list[dict[str, Any]]:
     """Time and peak memory by rule, of those `jobs` that belong to the study."""
     by_rule = defaultdict(list)
-    for file in sorted(run.glob(f"benchmarks/{study}/*.tsv")):
-        if f"{study}/{file.stem}" not in jobs:
-            continue
-        measured = pd.read_csv(file, sep="\t", usecols=["s", "max_rss"], na_values="-")
-        by_rule[file.stem.partition("-")[0]].append(measured.fillna(0))
+    for name, receipt in jobs.items():
+        if name.startswith(f"{study}/"):
+            by_rule[Path(name).name.partition("-")[0]].append(receipt)
     return [
         {
             "rule": rule,
-            "jobs": len(runs),
-            "seconds": round(runs["s"].sum()),
-            "peak_mib": round(runs["max_rss"].max()),
+            "jobs": len(receipts),
+            "seconds": round(sum(receipt.seconds for receipt in receipts)),
+            "peak_mib": max(receipt.peak_mib for receipt in receipts),
         }
-        for rule, parts in by_rule.items()
-        for runs in [pd.concat(parts)]
+        for rule, receipts in by_rule.items()
     ]
 
 
@@ -124,7 +121,7 @@ def collect(
         "parameters": parameters,
         "packages": {"threadlab": __version__} | dict(sorted(packages.items())),
         "hardware": hardware(jobs.values()),
-        "compute": _compute(run, study, jobs),
+        "compute": _compute(study, jobs),
         "processor_seconds": {name: job.processor_seconds for name, job in jobs.items()},
     }
     (side_tables / "run.json").write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")

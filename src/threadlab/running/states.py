@@ -1,14 +1,19 @@
-"""Whether each job of a run is up to date and, if it is not, why."""
+"""Whether a job's result is current and, if it is not, why. Receipts alone decide that."""
 
 from collections.abc import Iterable
 from enum import Enum
+from functools import cache
 from pathlib import Path
 
-from threadlab.running.integrity import Integrity
-from threadlab.running.receipts import request_digests
-from threadlab.running.requests import request
-from threadlab.running.rules.plan import Plan
-from threadlab.running.steps import Step, maker_of, steps_behind
+from threadlab.running.jobs import Job
+from threadlab.running.receipts import (
+    file_digest,
+    jobs_behind,
+    key_known_to_snakemake,
+    read_receipt,
+    receipt_file,
+)
+from threadlab.running.run import Run
 
 
 class Cause(Enum):
@@ -24,64 +29,63 @@ class Cause(Enum):
     PACKAGES = "a package's version has changed"
 
 
-PARTS = {
-    "call": Cause.PARAMETERS,
-    "supplied": Cause.SUPPLIED,
-    "code": Cause.CODE,
-    "packages": Cause.PACKAGES,
-}
 AS_IT_WAS = (None, Cause.SUPPLIED, Cause.CODE, Cause.PACKAGES)
 """The states of a result that is still what the run's parameters gave when it was made."""
 
 
-def own_cause(plan: Plan, step: Step, integrity: Integrity) -> Cause | None:
-    """Return why a job must run whatever becomes of its inputs, or None if it need not."""
-    if not (receipt := integrity.receipt(step.name)):
+def own_cause(job: Job) -> Cause | None:
+    """Return why a job must run whatever the jobs before it do, or None if it need not."""
+    if not (receipt := read_receipt(receipt_file(job.run.folder, job.name))):
         return Cause.MISSING
-    asked = request_digests(request(plan, step.job), plan.run.folder)
-    changed = [cause for part, cause in PARTS.items() if asked[part] != receipt.asked[part]]
-    if Cause.PARAMETERS not in changed and integrity.altered(step.name, step.outputs.values()):
-        # Snakemake deletes a job's outputs before it runs, so they are also missing if it was
-        # asked for something new and failed. What was made from the old ones is then out of date.
-        return Cause.INPUTS if changed else Cause.ALTERED
-    return changed[0] if changed else None
+    try:
+        if job.request["call"] != receipt.request["call"]:
+            return Cause.PARAMETERS
+    except LookupError, AttributeError, ImportError, TypeError:
+        return Cause.PARAMETERS  # The command is an old one, and names what is no longer there.
+    if not receipt.is_intact():
+        return Cause.ALTERED
+    # An input that is missing may come back as it was.
+    if any(file_digest(path) not in (read, None) for path, read in receipt.inputs.items()):
+        return Cause.INPUTS
+    changed = (part for part, digest in job.request.items() if digest != receipt.request[part])
+    return next((Cause[part.upper()] for part in changed), None)
 
 
-def is_stale(plan: Plan, step: Step, integrity: Integrity) -> bool:
-    """Return whether a job's outputs lack a receipt for today's request and today's inputs.
+def is_settled(name: str, run: Run) -> bool:
+    """Return whether Snakemake may pass over the job of this `name`, unless its rule has changed.
 
-    Snakemake's own records cannot tell, since they do not come back with restored results.
+    The job's command is not known yet when Snakemake asks, so the one in its receipt stands in.
+    Snakemake notices another command by its own records, but only of a job that it ran here. Any
+    other job is started, and then keeps its result if its receipt has today's command.
     """
-
-    def is_ours(path: str) -> bool:  # Any run may have made a shared file.
-        return Path(path).is_relative_to(plan.run.folder)
-
-    def was_remade(path: str, digest: str) -> bool:
-        theirs = (maker := maker_of(plan, path)) and integrity.receipt(maker.name)
-        return bool(theirs and theirs.made.get(path, digest) != digest)
-
-    if not (receipt := integrity.receipt(step.name)):
-        return bool(integrity.altered(step.name, step.outputs.values()))
-    return any(map(is_ours, step.outputs.values())) and (
-        own_cause(plan, step, integrity) is not None
-        or any(is_ours(path) and was_remade(path, read) for path, read in receipt.inputs.items())
-    )
+    receipt = read_receipt(receipt_file(run.folder, name))
+    known = key_known_to_snakemake(run.folder, name)
+    if not (receipt and known.exists() and known.read_text("ascii") == receipt.key):
+        return False
+    return not own_cause(Job(receipt.command, run))
 
 
-def file_states(plan: Plan, paths: Iterable[str]) -> dict[str, Cause | None]:
-    """Return the state of `paths`, and of all the run's files behind them. None is up to date."""
-    folder, made = plan.run.folder, dict[str, str]()
-    integrity, states = Integrity(folder), dict[str, Cause | None]()
-    for step in steps_behind(plan, paths):
-        if not all(Path(path).is_relative_to(folder) for path in step.outputs.values()):
-            continue
-        cause = own_cause(plan, step, integrity)
-        if receipt := integrity.receipt(step.name):
-            made |= receipt.made
-            before = [states.get(path) for path in receipt.inputs]
-            remade = any(made.get(path, read) != read for path, read in receipt.inputs.items())
-            if cause in AS_IT_WAS and (remade or {Cause.PARAMETERS, Cause.INPUTS} & {*before}):
-                cause = Cause.INPUTS
-            cause = cause or next((state for state in before if state and state in AS_IT_WAS), None)
-        states |= dict.fromkeys(step.outputs.values(), cause)
-    return states
+def recorded_jobs(run: Run, paths: Iterable[str]) -> list[Job]:
+    """Return the jobs behind some files, as their receipts have them. This needs no dry run."""
+    return [Job(made.command, run) for made in jobs_behind(map(Path, paths), run.folder).values()]
+
+
+def file_states(jobs: Iterable[Job]) -> dict[str, Cause | None]:
+    """Return the state of each output that `jobs` have in their run's folder. None is current."""
+    by_output = {
+        path: job
+        for job in jobs
+        for path in job.outputs.values()
+        if Path(path).is_relative_to(job.run.folder)
+    }
+
+    @cache
+    def state(job: Job) -> Cause | None:
+        if (cause := own_cause(job)) not in AS_IT_WAS:
+            return cause
+        before = [state(by_output[path]) for path in job.inputs if path in by_output]
+        if Cause.PARAMETERS in before or Cause.INPUTS in before:
+            return Cause.INPUTS
+        return cause or next((state for state in before if state and state in AS_IT_WAS), None)
+
+    return {path: state(job) for path, job in by_output.items()}

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Any
 from threadlab.core.calls import Call
 from threadlab.corpora.entries import Dataset
 from threadlab.learning import files
-from threadlab.learning.entries import Model, Resources, Role, candidate_models
+from threadlab.learning.entries import (
+    Model,
+    Resources,
+    Role,
+    Shipped,
+    Texts,
+    candidate_models,
+)
 from threadlab.summarization.settings import CONTEXT, VECTOR_KINDS
 
 if TYPE_CHECKING:
@@ -249,3 +256,19 @@ def _linking(settings: Settings, dataset: Dataset) -> Iterator[Model]:
             experiment="linking",
             protocol=against_summaries,
         )
+
+
+def texts(settings: Settings) -> dict[str, Texts]:
+    """Return each kind of text that is encoded for our own models, by name."""
+    encoder, search = settings.beyond.encoder, settings.beyond.summarization
+    return {
+        "sentences": Texts(files.items, encoder),
+        "semantic": Texts(files.items, search.semantic_encoder),
+        "deep": Texts(files.items, search.deep_encoder),
+        "turns": Texts(lambda d: files.tables(d.corpus), encoder, within="utterances.parquet"),
+    }
+
+
+def shipped(settings: Settings, corpora: Corpora, used: list[Dataset]) -> Shipped:
+    """Return the entry of the shipped summarizer, which learns from the data sets `used`."""
+    return Shipped({"vectors": "beyond/summarization/vectors/sentences"}, {}, {})

@@ -5,7 +5,7 @@ import re
 import signal
 import sys
 
-if {"threadlab.running.start", "threadlab.running.fork_server"} & set(sys.orig_argv):
+if {"threadlab.job", "threadlab.running.fork_server"} & set(sys.orig_argv):
     count, _, pattern = os.environ["TRIPWIRE"].partition(" ")
     seen = []
 

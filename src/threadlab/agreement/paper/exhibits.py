@@ -9,6 +9,7 @@ import pandas as pd
 from threadlab.agreement.settings import GROUP_NAMES
 from threadlab.corpora.catalogue import DATASETS
 from threadlab.corpora.entries import LABELS
+from threadlab.learning.entries import Origin
 from threadlab.reporting import beyond, charts, names, standard_tables
 from threadlab.reporting.exhibits import (
     Absent,
@@ -21,7 +22,6 @@ from threadlab.reporting.exhibits import (
     with_best,
 )
 from threadlab.reporting.results import Results
-from threadlab.reporting.sources import Origin
 
 CLASSES = LABELS["agreement"]
 # The study's figures, from its slides, for these training and test corpora.
@@ -47,9 +47,18 @@ MARKS = (
 )
 TITLES: dict[str, str] = {}
 # The makers of the experiments that have no entries.
+SIDE_TABLES: dict[str, list[Origin]] = {
+    "statistics": [("describe_pairs", "agreement.descriptions")],
+    "weights": [("heaviest_features", "agreement.descriptions")],
+    "mistakes": [("mistakes", "agreement.mistakes")],
+    "mistake_kinds": [("mistakes", "agreement.mistakes")],
+    "selected": [("grid", "agreement.models.logistic")],
+    "sizes": [("learning_curves", "agreement.models.logistic")],
+    "corrections": [("correction", "agreement.experiments.correction")],
+}
 ORIGINS: dict[str, list[Origin]] = {
-    "curve": [{"rule": "learning_curves", "module": "agreement.models.logistic"}],
-    "label_noise": [{"rule": "describe_pairs", "module": "agreement.descriptions"}],
+    "curve": [("learning_curves", "agreement.models.logistic")],
+    "label_noise": [("describe_pairs", "agreement.descriptions")],
 }
 EXCERPT = 240
 REPLICATION = "none_added"  # The experiment whose labelling of IAC we take to be the study's.

@@ -9,6 +9,7 @@ import pandas as pd
 from threadlab.corpora.catalogue import DATASETS, training_dataset
 from threadlab.derailment.early_warning import FARTHEST
 from threadlab.derailment.scoring import lists
+from threadlab.learning.entries import Origin
 from threadlab.learning.files import UNLABELLED
 from threadlab.reporting import beyond, charts, names, standard_tables, verdict_exhibits
 from threadlab.reporting.error_counts import errors_by_band
@@ -25,7 +26,6 @@ from threadlab.reporting.exhibits import (
 )
 from threadlab.reporting.hierarchy_diagram import diagram
 from threadlab.reporting.results import Results
-from threadlab.reporting.sources import Origin
 from threadlab.reporting.wording import listing
 
 # ConvoKit's leaderboard: accuracy and F1 on the official test splits.
@@ -40,8 +40,13 @@ LEADERBOARD = [
 LENGTHS = {"At most 1": (0, 1), "2 or 3": (2, 3), "4 to 6": (4, 6), "7 or more": (7, math.inf)}
 TITLES: dict[str, str] = {}
 # The makers of the experiments that have no entries.
+SIDE_TABLES: dict[str, list[Origin]] = {
+    "measures": [("pretrain_structure", "derailment.models.structure")],
+    "items": [("describe_conversations", "derailment.descriptions")],
+    "statistics": [("describe_conversations", "derailment.descriptions")],
+}
 ORIGINS: dict[str, list[Origin]] = {
-    "pretraining": [{"rule": "pretrain_structure", "module": "derailment.models.structure"}]
+    "pretraining": [("pretrain_structure", "derailment.models.structure")]
 }
 ONE_CHOICE = " Wikipedia validation has one training side, so its folds repeat one choice."
 QUESTIONS = {

@@ -8,11 +8,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from threadlab.corpora.catalogue import DATASETS
+from threadlab.learning.entries import Origin
 from threadlab.reporting import beyond, charts, names, standard_tables, verdict_exhibits
 from threadlab.reporting.error_counts import errors_by_band
 from threadlab.reporting.exhibits import Chart, Entry, Named, Number, Table, count, with_best
 from threadlab.reporting.results import Results
-from threadlab.reporting.sources import Origin
 from threadlab.summarization.scoring import METRICS, SHORT
 from threadlab.summarization.settings import VECTOR_KINDS
 
@@ -28,9 +28,19 @@ LENGTHS = {  # The bands of the analysis of errors, in words.
 }
 TITLES = {"extracts/gold": "The labelled extract"}
 # The makers of the experiments that have no entries.
-ORIGINS: dict[str, list[Origin]] = {
-    "pronouns": [{"rule": "pronouns", "module": "summarization.coreference"}]
+SIDE_TABLES: dict[str, list[Origin]] = {
+    "categories": [("category_weights", "summarization.experiments.categories")],
+    "measures": [
+        ("extracts", "summarization.experiments.extracts"),
+        ("dialogue_acts", "summarization.dialogue_acts"),
+        ("pronouns", "summarization.experiments.pronouns"),
+    ],
+    "threads": [("thread_agreement", "summarization.experiments.thread_agreement")],
+    "statistics": [("describe_dialogues", "summarization.descriptions")],
+    "weights": [("describe_dialogues", "summarization.descriptions")],
+    "quoted": [("describe_dialogues", "summarization.descriptions")],
 }
+ORIGINS: dict[str, list[Origin]] = {"pronouns": [("pronouns", "summarization.coreference")]}
 CATEGORIES_SHOWN = 8
 SUMMARIZED = ("argument_dialogues", "bc3")  # These have human summaries and pyramids.
 QUESTIONS = {

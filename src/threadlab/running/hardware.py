@@ -1,4 +1,4 @@
-"""Finding the GPUs, and giving each job one to itself."""
+"""What a job may compute on: its share of the cores, and a GPU that it has to itself."""
 
 import fcntl
 import os
@@ -11,6 +11,17 @@ from contextlib import contextmanager
 
 from threadlab.errors import ThreadlabError
 from threadlab.running.locks import open_lock
+
+MOST_ENCODING_THREADS = 8
+
+
+def encoding_threads(cores: int, scheduling: bool) -> int:
+    """Return the threads of a job that runs an encoder: half the `cores`, up to eight.
+
+    The Snakemake that a cluster starts inside a job is not `scheduling`, and uses all it was given.
+    """
+    granted = int(os.environ.get("SLURM_CPUS_PER_TASK", cores))
+    return min(max(1, cores // 2) if scheduling else granted, MOST_ENCODING_THREADS)
 
 
 def gpus() -> list[str]:
