@@ -1,4 +1,3 @@
-import copy
 from functools import partial
 
 import numpy as np
@@ -18,7 +17,6 @@ from threadlab.encoders.encoder import Encoder
 from threadlab.errors import ThreadlabError
 from threadlab.learning import training
 from threadlab.learning.loop import Trial, cross_fit
-from threadlab.learning.optimiser import AdamW
 
 DEVICES = [
     "cpu",
@@ -148,28 +146,6 @@ def test_accumulation_changes_no_step(params):
     assert regression(params, range(9), accumulation=3)[0] == pytest.approx(
         regression(params, range(9))[0], abs=1e-6
     )
-
-
-def test_the_optimiser_steps_as_torchs_own_does(params):
-    settings = params.derailment.pretraining
-    ours = torch.nn.ModuleDict(
-        {name: torch.nn.Linear(2, 2) for name in ("encoder", "head", "idle")}
-    )
-    theirs = copy.deepcopy(ours)
-    groups = [
-        {"params": theirs["head"].parameters(), "lr": settings.learning_rate},
-        {"params": theirs["encoder"].parameters(), "lr": settings.encoder_learning_rate},
-    ]
-    optimisers = (
-        AdamW(ours, settings),
-        torch.optim.AdamW(groups, weight_decay=settings.weight_decay),
-    )
-    for model, optimiser in zip((ours, theirs), optimisers, strict=True):
-        for _ in range(3):
-            model.zero_grad()
-            model["head"](model["encoder"](torch.ones(2))).square().sum().backward()
-            optimiser.step(1) if model is ours else optimiser.step()
-    torch.testing.assert_close(ours.state_dict(), theirs.state_dict(), atol=1e-7, rtol=0)
 
 
 @given(st.integers(1, 5000))

@@ -9,17 +9,22 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
+from torch.optim import AdamW
 
 from threadlab.core.progress import progress
 from threadlab.core.writing import whole_file
 from threadlab.encoders.device import pick_dtype
-from threadlab.learning.optimiser import AdamW, is_pretrained
 from threadlab.learning.settings import TrainingSettings
 
 type Weights = dict[str, Tensor]
 
 SECONDS_BETWEEN_CHECKPOINTS = 20.0
 WARM_UP = 0.1  # The share of the planned steps over which fine-tuning's learning rates rise.
+
+
+def is_pretrained(name: str) -> bool:
+    """Return whether the parameter called `name` is part of a pretrained encoder."""
+    return "encoder" in name.split(".")
 
 
 def learned_weights(model: nn.Module) -> Weights:
@@ -60,9 +65,15 @@ def train[Example](
     seeds its own randomness, so a run resumed from `checkpoint` equals one that never stopped.
     A model that fine-tunes a pretrained encoder follows `warm_up_and_decay`.
     """
-    optimiser = AdamW(model, settings)
-    parameters = list(optimiser.parameters.values())
-    device, tunes = parameters[0].device, any(map(is_pretrained, optimiser.parameters))
+    trained = {name: value for name, value in model.named_parameters() if value.requires_grad}
+    parameters = list(trained.values())
+    device, tunes = parameters[0].device, any(map(is_pretrained, trained))
+    rates = {False: settings.learning_rate, True: settings.encoder_learning_rate}
+    groups = [
+        {"params": [trained[name] for name in trained if is_pretrained(name) == pretrained]}
+        for pretrained in rates
+    ]
+    optimiser = AdamW(groups, weight_decay=settings.weight_decay, fused=True)
     mixed = pick_dtype(settings.precision, device) == torch.bfloat16
     history: list[float] = []
     best: Weights = {}
@@ -78,14 +89,16 @@ def train[Example](
         model.train()
         batches = np.array_split(random.permutation(len(examples)), steps)
         for step, batch in enumerate(progress(batches, "batches"), epoch * steps):
-            for parameter in parameters:
-                parameter.grad = None
+            optimiser.zero_grad()
             for part in np.array_split(batch, min(settings.accumulation, len(batch))):
                 with torch.autocast(device.type, torch.bfloat16, mixed):
                     part_loss = loss([examples[n] for n in part.tolist()]) * len(part) / len(batch)
                 torch.autograd.backward(part_loss)
             nn.utils.clip_grad_norm_(parameters, 1.0, error_if_nonfinite=True)
-            optimiser.step(warm_up_and_decay(step, steps * settings.epochs) if tunes else 1)
+            share = warm_up_and_decay(step, steps * settings.epochs) if tunes else 1
+            for group, rate in zip(optimiser.param_groups, rates.values(), strict=True):
+                group["lr"] = rate * share
+            optimiser.step()
         model.eval()
         with torch.no_grad():
             history.append(validate())
@@ -109,7 +122,8 @@ def _save(
     tensors = {"history": torch.tensor(history, dtype=torch.float64)}
     tensors |= {f"model/{name}": value for name, value in learned_weights(model).items()}
     tensors |= {f"best/{name}": value for name, value in best.items()}
-    tensors |= {f"moments/{name}": value.cpu() for name, value in optimiser.state.items()}
+    for number, state in optimiser.state_dict()["state"].items():
+        tensors |= {f"{number}/{name}": value.cpu() for name, value in state.items()}
     with whole_file(path) as partial:  # A copy of the file in memory could take gigabytes.
         save_file(tensors, partial)
 
@@ -120,8 +134,8 @@ def _restore(path: Path, model: nn.Module, optimiser: AdamW) -> tuple[list[float
     parts: dict[str, Weights] = {}
     for key, value in tensors.items():
         part, _, name = key.partition("/")
-        parts.setdefault(part, {})[name] = value.clone() if part == "best" else value
+        parts.setdefault(part, {})[name] = value if part == "model" else value.clone()
     load_learned(model, parts["model"])
-    for name, value in parts["moments"].items():
-        optimiser.state[name].copy_(value)
+    state = {int(part): moments for part, moments in parts.items() if part.isdigit()}
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
     return history, parts["best"]

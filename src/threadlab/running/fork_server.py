@@ -25,7 +25,7 @@ from threadlab.running import execution
 
 LIBRARIES = (
     "pandas pyarrow.dataset pyarrow.parquet pandera.pandas scipy.stats sklearn.ensemble "
-    "sklearn.feature_extraction.text sklearn.linear_model sklearn.svm textblob.en torch "
+    "sklearn.feature_extraction.text sklearn.linear_model sklearn.svm textblob.en torch._dynamo "
     "transformers.models.bert.modeling_bert"
 ).split()
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")

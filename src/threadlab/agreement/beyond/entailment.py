@@ -23,7 +23,6 @@ from threadlab.encoders.tokenizer import Ids
 from threadlab.errors import ThreadlabError
 from threadlab.learning.model import Fold, Scorer, reuse
 from threadlab.learning.out_of_fold import out_of_fold
-from threadlab.learning.padding import padded
 from threadlab.learning.protocol import Decisions
 from threadlab.learning.stacking.settings import StackingSettings
 from threadlab.learning.training import train
@@ -79,9 +78,11 @@ class Attention(nn.Module):
         """Return the logits of agreeing and of disagreeing, of shape (responses, 2)."""
         sizes = [len(state) for state in states]
         tokens = torch.cat(states).to(self.centre).sub_(self.centre).div_(self.spread)
-        hidden = padded(self.dropout(gelu(self.project(tokens))), sizes)
-        lengths = torch.tensor(sizes, device=hidden.device)[:, None]
-        padding = torch.arange(hidden.shape[1], device=hidden.device) >= lengths
+        projected = self.dropout(gelu(self.project(tokens)))
+        lengths = torch.tensor(sizes, device=tokens.device)[:, None]
+        padding = torch.arange(max(sizes), device=tokens.device) >= lengths
+        hidden = projected.new_zeros(*padding.shape, projected.shape[1])
+        hidden[~padding] = projected  # The gradient of `pad_sequence` is ten times as slow here.
         logits = self.attend(hidden)[..., 0] + self.places[: hidden.shape[1]]
         attended = (logits.masked_fill(padding, -1e4).softmax(1)[..., None] * hidden).sum(1)
         found: Tensor = self.classify(torch.cat([attended, hidden.sum(1) / lengths], dim=1))

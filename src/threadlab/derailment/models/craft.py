@@ -25,7 +25,6 @@ from threadlab.encoders.device import pick_device
 from threadlab.encoders.word2vec import commonest, fit_word2vec
 from threadlab.learning.layers import GRU, Dropout
 from threadlab.learning.model import Fold, Scorer, reuse
-from threadlab.learning.padding import padded
 from threadlab.learning.settings import TrainingSettings
 from threadlab.learning.training import train
 from threadlab.text import tokens
@@ -95,7 +94,7 @@ class Craft(nn.Module):
     def _contexts(self, conversations: Sequence[Conversation]) -> Tensor:
         vectors = self.norm(self._encode(flatten(conversations)))
         sizes = [len(conversation) for conversation in conversations]
-        contexts: Tensor = self.context(padded(vectors, sizes))[0]
+        contexts: Tensor = self.context(pad_sequence(vectors.split(sizes), batch_first=True))[0]
         return contexts
 
 

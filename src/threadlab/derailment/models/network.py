@@ -5,11 +5,11 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.derailment.settings import NetworkSettings
 from threadlab.derailment.views import flatten
 from threadlab.learning.layers import Dropout
-from threadlab.learning.padding import padded
 
 Conversation = Any
 """A matrix of frozen utterance vectors or, with an encoder, a list of its states."""
@@ -90,7 +90,8 @@ class Hierarchical(nn.Module):
 
     def _projected(self, conversations: Sequence[Conversation]) -> Tensor:
         vectors = (self._vectors(conversations) - self.centre).div_(self.spread)
-        return padded(self.project(vectors), list(map(len, conversations)))
+        sizes = list(map(len, conversations))
+        return pad_sequence(self.project(vectors).split(sizes), batch_first=True)
 
     def _in_context(self, hidden: Tensor) -> Tensor:
         # Padding follows the last utterance, so the causal mask hides it too.
