@@ -117,7 +117,7 @@ def test_results_restored_from_a_copy_under_other_parameters_are_made_again(walk
     expected = (checkout.path / extracts).read_bytes()
     shutil.copytree(copy, folder, dirs_exist_ok=True)
     for file in folder.rglob("*"):  # As after a copy that does not keep the files' times.
-        os.utime(file, (1e9, 1e9))
+        os.utime(file, (4e9, 4e9) if finished else (1e9, 1e9))
     assert (checkout.path / extracts).read_bytes() != expected
     make(0, extracts)
     assert (checkout.path / extracts).read_bytes() == expected

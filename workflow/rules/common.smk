@@ -3,20 +3,18 @@
 import re
 import shlex
 import sys
-import time
 
 from snakemake.utils import available_cpu_count
 from snakemake_interface_executor_plugins.settings import DeploymentMethod
 
 from threadlab.core.calls import Call
-from threadlab.core.places import NOTES, WORKFLOW
-from threadlab.core.writing import write_whole
+from threadlab.core.places import WORKFLOW
 from threadlab.corpora.entries import STUDIES
 from threadlab.learning import files
 from threadlab.registry.encoders import encoder_files, encoders_in
 from threadlab.running import arguments
 from threadlab.running.hardware import encoding_threads
-from threadlab.running.states import is_settled
+from threadlab.running.states import CHECK, is_settled, renew_check
 
 SETTINGS, CORPORA, DATASETS = RUN.settings, RUN.corpora.entries, RUN.corpora.datasets
 GPU = int(config.get("gpus", 1))  # What a job that uses torch asks for.
@@ -32,16 +30,15 @@ shell.prefix(
     'set -euo pipefail; export THREADLAB_UNDER_SNAKEMAKE=1; python() {{ exec {PYTHON} "$@"; }}; '
 )
 
-# This file is newer than every output, so it reruns any job for which it is not marked `ancient`.
-CHECK = NOTES / "receipt_check"
 if workflow.is_main_process:
-    write_whole(CHECK, str(time.time_ns()).encode())
+    renew_check(RUN)
 
 
 def check_receipt(job):
     """An input that reruns a job whose receipt does not vouch for its result.
 
     That is how a change of parameters, code or packages, or an edited output, reaches Snakemake.
+    The file `CHECK` is newer than every output, so it reruns a job unless it is marked `ancient`.
     """
 
     def marker(wildcards):

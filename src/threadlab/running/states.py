@@ -1,10 +1,15 @@
 """Whether a job's result is current and, if it is not, why. Receipts alone decide that."""
 
+import os
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from enum import Enum
 from functools import cache
 from pathlib import Path
 
+from threadlab.core.places import NOTES
+from threadlab.core.writing import write_whole
 from threadlab.running.jobs import Job
 from threadlab.running.receipts import (
     file_digest,
@@ -14,6 +19,8 @@ from threadlab.running.receipts import (
     receipt_file,
 )
 from threadlab.running.run import Run
+
+CHECK = NOTES / "receipt_check"
 
 
 class Cause(Enum):
@@ -63,6 +70,17 @@ def is_settled(name: str, run: Run) -> bool:
     if not (receipt and known.exists() and known.read_text("ascii") == receipt.key):
         return False
     return not own_cause(Job(receipt.command, run))
+
+
+def renew_check(run: Run) -> None:
+    """Make the file `CHECK` newer than every result of a run, and give it new contents."""
+    write_whole(CHECK, str(time.time_ns()).encode())
+    now = CHECK.stat().st_mtime
+    # Results that were unpacked in another time zone may be dated in the future.
+    for path in run.folder.rglob("*"):
+        with suppress(FileNotFoundError):  # A run that is under way moves its files.
+            if path.stat().st_mtime > now + 5:
+                os.utime(path, (now - 1, now - 1))
 
 
 def recorded_jobs(run: Run, paths: Iterable[str]) -> list[Job]:
