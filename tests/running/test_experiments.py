@@ -144,11 +144,17 @@ def test_a_users_model_with_braces_in_its_name_and_a_file_beside_it_runs(walked,
     checkout, _ = walked
     (folder := checkout.path / "my {models}").mkdir()
     shutil.copy(root / "examples/bayes.py", folder)
-    (folder / "v{1}.py").write_text("from bayes import predict")
+    (words := folder / "my words").write_text("one")
+    reading = "open(__file__.replace('v{1}.py', 'my words')).read(); open('log', 'a').write('.')"
+    (folder / "v{1}.py").write_text(f"from bayes import predict; {reading}")
     entry = "own.models.mine={study: summarization, file: 'my {models}/v{1}.py'}"
     arguments = ["sample", "--name", "braces", "--set", entry]
     printed = checkout.threadlab("reproduce", *arguments, "--", "summarization/mine")
     assert len(re.findall(r"(?m)^mine +\w+ +weighted_f1", printed)) == 5
+    assert checkout.planned(*arguments, targets=["summarization/mine"]) == set()
+    words.write_text("two")
+    assert len(checkout.planned(*arguments, targets=["summarization/mine"])) == 5
+    words.write_text("one")
     (folder / "bayes.py").write_text("import pandas")
     assert len(checkout.planned(*arguments, targets=["summarization/mine"])) == 5
 
@@ -243,8 +249,10 @@ def test_a_printed_command_runs_by_itself_and_always_computes(walked):
     [command] = re.findall(
         "Shell command: python (.*)", snakemake(checkout, "-n", "-p", "-f", file)
     )
-    assert len(command) < 300
+    assert len(command) < 330
+    receipts = content_digest(checkout.path / "results/sample/receipts")
     printed = subprocess.run([sys.executable, *command.split()], **plain(checkout)).stdout
+    assert content_digest(checkout.path / "results/sample/receipts") == receipts
     assert "rankers-bc3-lexrank] done" in printed
     assert (checkout.path / file).read_bytes() == before
     assert "Nothing to be done" in snakemake(checkout, file)
@@ -311,6 +319,20 @@ def test_a_result_is_kept_while_its_receipt_holds_whatever_snakemake_thinks(walk
     assert "items-bc3] done" in printed
     assert "rankers-bc3-lexrank] kept" in printed
     assert "rankers-bc3-lexrank] done" in checkout.threadlab(*command, "-f")
+
+
+@pytest.mark.slow
+def test_touching_does_not_hide_an_edit_of_a_rule(walked):
+    checkout, file = walked[0], "results/sample/summarization/tagger.parquet"
+    rules = checkout.path / "workflow/rules/summarization.smk"
+    snakemake(checkout, file)
+    rules.write_text(
+        rules.read_text().replace(
+            "splits=splits", "splits=run.settings.splits --imports errors core.formulas"
+        )
+    )
+    snakemake(checkout, "--touch", file)
+    assert "dialogue_acts] done" in snakemake(checkout, file)
 
 
 VALUES = st.recursive(

@@ -84,7 +84,7 @@ def test_slurm_jobs_do_not_wait_for_each_others_card_0(monkeypatch):
 
 def receipt(key, inputs, output):
     made = {"out": [str(output), content_digest(output)]}
-    return Receipt([], key, {}, dict.fromkeys(inputs, ""), made, {}, None, 0, 0, 0)
+    return Receipt([], key, {}, dict.fromkeys(inputs, ""), made, {}, None, 0, 0, 0, {})
 
 
 def test_a_job_that_no_longer_leads_to_the_predictions_is_not_counted(tmp_path):

@@ -22,7 +22,7 @@ from threadlab.core.source import source_files
 from threadlab.corpora.entries import STUDIES
 from threadlab.derailment.scoring import lists
 from threadlab.running.dry_run import describe_all_jobs, jobs_in
-from threadlab.running.execution import execute
+from threadlab.running.execution import run_by_hand
 from threadlab.running.jobs import Job, _lists
 from threadlab.running.targets import Targets
 
@@ -112,7 +112,7 @@ def test_a_job_refuses_an_input_that_its_function_does_not_take():
         replace(trial["fit"], needs=needs).bind()
     command = f"corpora.sample.encoder:build {LOG} --input vocabulary=mine --output folder=made"
     with pytest.raises(TypeError, match="does not take vocabulary"):
-        execute(Job(command.split(), job.run))
+        run_by_hand(Job(command.split(), job.run))
     assert not Path("made").exists()
 
 

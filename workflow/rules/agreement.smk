@@ -82,7 +82,7 @@ rule grid:
     shell:
         "python -m threadlab.job learning.loop:run --log {log} --gpu {resources.gpu}"
         " --entry running.arguments:models {wildcards.dataset} {wildcards.part}"
-        " --after {input.encoders}"
+        " --after {input.pairs} {input.encoders}"
         " --output predictions={output.predictions} notes={output.notes}"
 
 

@@ -21,7 +21,7 @@ rule model:
     shell:
         "python -m threadlab.job learning.loop:run --log {log} --gpu {resources.gpu}"
         " --entry running.arguments:models {wildcards.dataset} {wildcards.part}"
-        " --after {input.encoders}"
+        " --after {input.labelled} {input.encoders}"
         " --output predictions={output.predictions} notes={output.notes} models={output.models}"
 
 
@@ -182,7 +182,7 @@ rule improved_summarizer:
     shell:
         "python -m threadlab.job learning.loop:run --log {log} --gpu {resources.gpu}"
         " --entry running.arguments:models {wildcards.dataset} improved_summarizer"
-        " --after {input.encoders}"
+        " --after {input.sentences} {input.encoders}"
         " --output predictions={output.predictions} exported={output.exported}"
 
 
@@ -202,7 +202,7 @@ rule improved_forecaster:
     shell:
         "python -m threadlab.job learning.loop:run --log {log} --gpu {resources.gpu}"
         " --entry running.arguments:models {wildcards.dataset} improved_forecaster"
-        " --after {input.encoders}"
+        " --after {input.conversations} {input.encoders}"
         " --output predictions={output.predictions} exported={output.exported}"
 
 
@@ -222,7 +222,7 @@ rule improved_agreement:
     shell:
         "python -m threadlab.job learning.loop:run --log {log} --gpu {resources.gpu}"
         " --entry running.arguments:models {wildcards.dataset} improved_agreement"
-        " --after {input.encoders}"
+        " --after {input.pairs} {input.encoders}"
         " --output predictions={output.predictions} exported={output.exported}"
 
 

@@ -32,6 +32,7 @@ shell.prefix(
 
 if workflow.is_main_process:
     renew_check(RUN)
+CHECKED = set()
 
 
 def check_receipt(job):
@@ -40,13 +41,19 @@ def check_receipt(job):
     That is how a change of parameters, code or packages, or an edited output, reaches Snakemake.
     The file `CHECK` is newer than every output, so it reruns a job unless it is marked `ancient`.
     """
+    if job in CHECKED:
+        raise WorkflowError(f"Two rules check the receipt {job}. Give each its own log's name.")
+    CHECKED.add(job)
+    return lambda wildcards: receipt_input(job.format(**wildcards))
 
-    def marker(wildcards):
-        decides = workflow.is_main_process and not workflow.dag_settings.forceall
-        due = decides and not is_settled(job.format(**wildcards), RUN)
-        return str(CHECK) if due else ancient(str(CHECK))
 
-    return marker
+def receipt_input(job):
+    asked = workflow.dag_settings
+    if asked.forceall or not workflow.is_main_process:
+        return ancient(str(CHECK))
+    triggers = {trigger.name for trigger in asked.rerun_triggers}
+    records_are_kept = not workflow.touch and {"CODE", "INPUT", "PARAMS"} <= triggers
+    return ancient(str(CHECK)) if is_settled(job, RUN, records_are_kept) else str(CHECK)
 
 
 def one_of(names):
@@ -146,7 +153,7 @@ def model_inputs(name=None):
         job = f"{part.dataset.study}/{part.rule}-{wildcards.dataset}"
         own_items = f"<results>/{files.items(part.dataset)}"  # The rule names these itself.
         return {
-            "receipt": check_receipt(job if name else f"{job}-{part.name}")(wildcards),
+            "receipt": receipt_input(job if name else f"{job}-{part.name}"),
             "needs": [file for file in needed_by(part.arguments) if file != own_items],
             "encoders": sorted({encoder_files(e) for m in part.models for e in m.encoders}),
         }

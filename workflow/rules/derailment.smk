@@ -50,14 +50,17 @@ rule encode:
     conda: ENVIRONMENT
     shell:
         "python -m threadlab.job derailment.encoding:encode --log {log} --gpu {resources.gpu}"
-        " --entry derailment.entries:encoding {wildcards.dataset} {wildcards.view} --untracked"
-        " tune"
+        " --entry derailment.entries:encoding {wildcards.dataset} {wildcards.view}"
+        " --untracked tune"
         " --input items={input.conversations} --after {input.encoder}"
         " --output vectors={output.vectors}"
 
 
 rule pretrain_structure:
-    """Pretrain the conversation layers on the reply tree, by derailment/models/structure.py."""
+    """Pretrain the conversation layers on the reply tree, by derailment/models/structure.py.
+
+    In place of predictions, it writes how often each held-out comment's parent is found.
+    """
     input:
         check_receipt("derailment/pretrain_structure-{dataset}"),
         conversations="<results>/derailment/{dataset}/items.parquet",
@@ -149,8 +152,10 @@ rule pretrain_craft:
 rule forecaster:
     """Train one hierarchical forecaster, or the concatenation baseline, in every fold and seed.
 
-    The model is derailment/models/hierarchical.py. It reads the vectors of `encode`.
-    `hierarchical_full` also starts from the weights of `pretrain_structure`.
+    It reads the vectors that `encode` writes, such as comments.safetensors. `hierarchical_full`
+    also starts from the weights in structure/, from `pretrain_structure`. The part's settings and
+    seeds are in derailment/entries.py. In derailment/models/, hierarchical.py builds the network,
+    neural.py trains it, and objective.py has its loss.
     """
     input:
         model_inputs(),
@@ -167,7 +172,7 @@ rule forecaster:
     shell:
         "python -m threadlab.job learning.loop:run --log {log} --gpu {resources.gpu}"
         " --entry running.arguments:models {wildcards.dataset} {wildcards.part}"
-        " --after {input.encoders}"
+        " --after {input.conversations} {input.encoders}"
         " --output predictions={output.predictions} models={output.models}"
 
 
@@ -194,7 +199,7 @@ rule forecast_baselines:
     shell:
         "python -m threadlab.job learning.loop:run --log {log} --gpu {resources.gpu}"
         " --entry running.arguments:models {wildcards.dataset} {wildcards.part}"
-        " --after {input.encoders}"
+        " --after {input.conversations} {input.encoders}"
         " --output predictions={output.predictions}"
 
 

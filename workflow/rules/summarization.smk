@@ -96,7 +96,7 @@ rule rankers:
     shell:
         "python -m threadlab.job learning.loop:run --log {log} --gpu {resources.gpu}"
         " --entry running.arguments:models {wildcards.dataset} {wildcards.part}"
-        " --after {input.encoders}"
+        " --after {input.sentences} {input.encoders}"
         " --output predictions={output.predictions}"
 
 

@@ -149,6 +149,14 @@ def script_imports(script: Path) -> tuple[list[Path], set[str]]:
     return sorted(found - {script}), others
 
 
+def files_named_in(script: Path) -> Iterator[Path]:
+    """Yield the files that a user's `script` names in its strings, from its folder or from ours."""
+    for node in ast.walk(ast.parse(script.read_bytes())):
+        match node:
+            case ast.Constant(str(text)):
+                yield from filter(os.path.isfile, (Path(text), script.parent / text))
+
+
 @cache
 def source_digest(*modules: str) -> str:
     """A short digest that changes when the code or data behind any of `modules` does."""

@@ -190,6 +190,7 @@ def _hierarchical(settings: Settings, dataset: Dataset) -> Iterator[Model]:
     source = pretraining_source(dataset)
     structure = {"pretrained": files.of(source, "structure")}
     yield from _trained_both_ways(concatenation)
+    # With no α, a model learns from whole contexts alone. With α = 0 it learns from every prefix.
     yield condition("hierarchical_base", "Hierarchical: base", alpha=None)
     yield condition("hierarchical_multi", "Hierarchical: multi-task")
     yield condition(

@@ -5,7 +5,7 @@ The function writes to a scratch folder, and its outputs are moved into place on
 Under Snakemake, a job uses the parameters with which its run was started, and does nothing if its
 receipt shows that its result is current. All that it prints goes to its log; progress and errors
 also reach the terminal. A command that you start yourself reads today's parameters, always
-computes, and prints and fails as any Python program does, so it can be run in a debugger.
+computes, leaves no receipt, and prints and fails as any Python program does, for a debugger's sake.
 """
 
 import gc
@@ -16,6 +16,7 @@ import os
 import resource
 import shutil
 import sys
+import tempfile
 import time
 import traceback
 from collections.abc import Sequence
@@ -24,12 +25,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from threadlab.core.source import source_files
+from threadlab.core.source import files_named_in, source_files
 from threadlab.core.writing import FULL, says_full, write_whole
 from threadlab.errors import ThreadlabError
 from threadlab.running.hardware import claimed_gpu, gpus, working_gpu
 from threadlab.running.jobs import PARSER, Job
 from threadlab.running.locks import in_use
+from threadlab.running.opened_files import OpenedFiles
 from threadlab.running.receipts import (
     Receipt,
     file_digest,
@@ -54,9 +56,24 @@ def _scratch(folder: Path, key: str) -> Path:
     return folder / key
 
 
+def _staged(job: Job, scratch: Path) -> dict[str, Path]:
+    """Return where the function writes each output, with nothing there yet."""
+    shutil.rmtree(scratch / "outputs", ignore_errors=True)
+    for label in job.outputs:
+        (scratch / "outputs" / label).mkdir(parents=True)
+    return {label: scratch / "outputs" / label / Path(p).name for label, p in job.outputs.items()}
+
+
+def _move_into_place(job: Job, staged: dict[str, Path]) -> None:
+    for label, path in job.outputs.items():
+        shutil.rmtree(path, ignore_errors=True)
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        staged[label].replace(path)
+
+
 def _compute(job: Job, outputs: dict[str, Path], scratch: Path) -> dict[str, Any]:
     """Call the job's function, and return what its receipt says of the work."""
-    started = time.monotonic()
+    started, opened = time.monotonic(), OpenedFiles()
     with claimed_gpu(gpus() if job.options.gpu else []) as device:
         os.environ["CUDA_VISIBLE_DEVICES"] = device
         # Collecting garbage among torch's and pandas' modules slows every short job.
@@ -68,9 +85,18 @@ def _compute(job: Job, outputs: dict[str, Path], scratch: Path) -> dict[str, Any
         gc.enable()
         gc.set_threshold(100_000)
         job.bind(outputs, scratch)()
+    scripts = [file for file in job.supplied if file.suffix == ".py"]
+    data = opened.data((file for own in scripts for file in files_named_in(own)), bool(scripts))
+    # A path in the working folder is kept as relative, so that the folder can move.
+    untracked = [
+        str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
+        for file in data
+        if job.modules and file not in source_files(*job.modules)
+    ]
     processes = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
     peak = max(resource.getrusage(process).ru_maxrss for process in processes)
     return {
+        "opened": {file: file_digest(file) for file in untracked},
         "gpu": card,
         "seconds": round(time.monotonic() - started, 1),
         "processor_seconds": round(sum(os.times()[:4]), 1),
@@ -78,38 +104,41 @@ def _compute(job: Job, outputs: dict[str, Path], scratch: Path) -> dict[str, Any
     }
 
 
-def execute(job: Job, sources: Sequence[Path] = ()) -> Receipt:
+def _execute(job: Job, sources: Sequence[Path]) -> Receipt:
     """Run a job, unless one of the runs in the folders `sources` has its result already."""
     folder = job.run.folder
     inputs = {path: file_digest(path) for path in job.inputs}
     key = job_key(job.request, inputs, folder)
     source, theirs = find_result(job.name, key, sources) or (None, None)
-    final = {label: Path(path) for label, path in job.outputs.items()}
     if theirs and theirs.made.keys() == set(job.outputs.values()):
         write_receipt(receipt_file(folder, job.name), replace(theirs, command=list(job.command)))
         log.info("kept, since its receipt shows that it is current")
         return theirs
     scratch = _scratch(folder / "scratch" / job.name, key)
-    staged = {label: scratch / "outputs" / label / path.name for label, path in final.items()}
-    shutil.rmtree(scratch / "outputs", ignore_errors=True)
-    for path in staged.values():
-        path.parent.mkdir(parents=True)
+    staged = _staged(job, scratch)
     if theirs:
         for label, (path_there, _) in theirs.outputs.items():
             Path(path_there).copy(staged[label])
-        work = {n: getattr(theirs, n) for n in ("gpu", "seconds", "processor_seconds", "peak_mib")}
+        kept = ("opened", "gpu", "seconds", "processor_seconds", "peak_mib")
+        work = {name: getattr(theirs, name) for name in kept}
     else:
         work = _compute(job, staged, scratch)
-    for label, path in final.items():
-        shutil.rmtree(path, ignore_errors=True)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        staged[label].replace(path)
-    made = {label: [str(path), str(file_digest(path))] for label, path in final.items()}
+    _move_into_place(job, staged)
+    made = {label: [path, str(file_digest(path))] for label, path in job.outputs.items()}
     receipt = Receipt(list(job.command), key, job.request, inputs, made, job.packages, **work)
     write_receipt(receipt_file(folder, job.name), receipt)
     shutil.rmtree(scratch.parent)
     log.info(f"the same as in {source}" if theirs else f"done in {receipt.seconds:.0f} s")
     return receipt
+
+
+def run_by_hand(job: Job) -> None:
+    """Compute a job from its start, and leave no receipt, since a debugger may have changed it."""
+    job.run.folder.mkdir(parents=True, exist_ok=True)
+    with in_use(), tempfile.TemporaryDirectory(dir=job.run.folder, prefix=".") as scratch:
+        work = _compute(job, staged := _staged(job, Path(scratch)), Path(scratch))
+        _move_into_place(job, staged)
+    log.info(f"done in {work['seconds']:.0f} s")
 
 
 def _run_for_snakemake(command: list[str], folder: Path) -> None:
@@ -123,7 +152,7 @@ def _run_for_snakemake(command: list[str], folder: Path) -> None:
                 f"{file} was changed while the run was under way. Run the same command again: "
                 "finished work that the change does not affect is kept."
             )
-    write_whole(known, execute(job, list(map(Path, start["sources"]))).key.encode())
+    write_whole(known, _execute(job, list(map(Path, start["sources"]))).key.encode())
 
 
 def main(command: list[str]) -> int:
@@ -143,8 +172,7 @@ def main(command: list[str]) -> int:
     log.setLevel(logging.INFO)
     log.propagate = False
     if not scheduled:
-        with in_use():
-            execute(Job(command, Run.named(folder.name)))
+        run_by_hand(Job(command, Run.named(folder.name)))
         return 0
     try:
         with in_use():

@@ -38,11 +38,17 @@ class Receipt:
     seconds: float
     processor_seconds: float
     peak_mib: int
+    opened: dict[str, str | None]
+    """The digest of each other data file that it opened, such as a model's list of words."""
 
     @property
     def made(self) -> dict[str, str]:
         """The digest of each output, by its path."""
         return {output[0]: output[1] for output in self.outputs.values()}
+
+    def opened_are_unchanged(self) -> bool:
+        """Return whether the data files that it opened are still as it read them."""
+        return all(file_digest(path) == digest for path, digest in self.opened.items())
 
     def is_intact(self) -> bool:
         """Return whether every output is still as the job left it."""
@@ -104,7 +110,12 @@ def find_result(job: str, key: str, runs: Iterable[Path]) -> tuple[Path, Receipt
     """Return the first of `runs` that has the intact result of this `job`, with its receipt."""
     for run in runs:
         receipt = read_receipt(receipt_file(run, job))
-        if receipt and receipt.key == key and receipt.is_intact():
+        if (
+            receipt
+            and receipt.key == key
+            and receipt.is_intact()
+            and receipt.opened_are_unchanged()
+        ):
             return run, receipt
     return None
 

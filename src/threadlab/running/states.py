@@ -31,7 +31,7 @@ class Cause(Enum):
     ALTERED = "the result was edited or deleted"
     PARAMETERS = "a parameter has changed"
     INPUTS = "an input changes"
-    SUPPLIED = "a file that it was given has changed"
+    SUPPLIED = "a file that it reads has changed"
     CODE = "the code has changed"
     PACKAGES = "a package's version has changed"
 
@@ -54,19 +54,24 @@ def own_cause(job: Job) -> Cause | None:
     # An input that is missing may come back as it was.
     if any(file_digest(path) not in (read, None) for path, read in receipt.inputs.items()):
         return Cause.INPUTS
+    if not receipt.opened_are_unchanged():
+        return Cause.SUPPLIED
     changed = (part for part, digest in job.request.items() if digest != receipt.request[part])
     return next((Cause[part.upper()] for part in changed), None)
 
 
-def is_settled(name: str, run: Run) -> bool:
+def is_settled(name: str, run: Run, records_are_kept: bool) -> bool:
     """Return whether Snakemake may pass over the job of this `name`, unless its rule has changed.
 
     The job's command is not known yet when Snakemake asks, so the one in its receipt stands in.
     Snakemake notices another command by its own records, but only of a job that it ran here. Any
-    other job is started, and then keeps its result if its receipt has today's command.
+    other job is started, and then keeps its result if its receipt has today's command. So is
+    every job once Snakemake has been told to ignore or to overwrite its records.
     """
     receipt = read_receipt(receipt_file(run.folder, name))
     known = key_known_to_snakemake(run.folder, name)
+    if not records_are_kept:
+        known.unlink(missing_ok=True)
     if not (receipt and known.exists() and known.read_text("ascii") == receipt.key):
         return False
     return not own_cause(Job(receipt.command, run))
