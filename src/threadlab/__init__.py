@@ -15,7 +15,7 @@ __version__ = "0.2.0.dev0"
 __all__ = ["__version__", "evaluate", "load_corpus"]
 
 # Every job and command imports this file, so pandas is imported only once it is asked for.
-_MODULES = {"evaluate": "evaluation.challenger", "load_corpus": "registry.loading"}
+_MODULES = {"evaluate": "registry.challenger", "load_corpus": "registry.loading"}
 
 
 def __getattr__(name: str) -> Any:
