@@ -16,7 +16,7 @@ import pysbd
 from markdown_it import MarkdownIt
 from timing import say, say_machine
 
-from threadlab.text.quotations import authored_text
+from threadlab.text.quotations import split_quotations
 from threadlab.text.tokens import sentences
 
 CHAINS = Path("data/cmv_ad_hominem/threads.tar.bz2")
@@ -27,7 +27,7 @@ MARKDOWN, SEGMENTER = MarkdownIt(), pysbd.Segmenter()
 
 
 def by_threadlab(comment: str) -> list[str]:
-    return sentences(authored_text(comment))
+    return sentences(split_quotations(comment).authored)
 
 
 def by_peers(comment: str) -> list[str]:

@@ -19,7 +19,7 @@ from pathlib import Path
 from memory import PEAK_KIB, cap_address_space
 
 CURRENT = """from threadlab.importing.comments import read_threads
-from threadlab.importing.records import from_file
+from threadlab.importing.inputs import from_file
 """
 BASELINE = """from functools import partial
 from threadlab.corpora.records import from_file

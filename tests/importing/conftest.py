@@ -11,7 +11,7 @@ from threadlab.applying.heads import Models
 from threadlab.cli import main
 from threadlab.encoders.pieces import Pieces
 from threadlab.importing.comments import read_threads
-from threadlab.importing.records import from_file
+from threadlab.importing.inputs import from_file
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,7 @@ import os
 import resource
 import shutil
 import sys
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -49,6 +50,9 @@ def rows(command):
         ("weekday-dates.csv", "1/1 1/2 1/3", "2/1 3/2"),
         ("stray-quote.csv", "1/1 1/4", "4/1"),
         ("year9999.csv", "1/1 1/2", "2/1"),
+        ("stray-quote.tsv", "1/a1f3 1/9bc0 1/77de 1/c04e", "9bc0/a1f3 77de/9bc0 c04e/77de"),
+        ("binary-ids.parquet", "ff01/1 ff01/2 fe01/3 fe01/4", "2/1 4/3"),
+        ("unused-column.parquet", "1/1 1/2", "2/1"),
     ],
 )
 def test_conversations_order_and_links(rows, cases, name, comments, links):
@@ -58,9 +62,10 @@ def test_conversations_order_and_links(rows, cases, name, comments, links):
 
 def test_remarks_say_what_was_taken_for_what(rows, cases):
     remarks = rows("forecast", cases / "reddit-columns.csv", "id")[1]
-    assert remarks.splitlines()[:2] == [
+    assert remarks.splitlines()[:3] == [
         "Columns: link_id as conversation_id, parent_id as reply_to, author as speaker, "
         "body as text, created_utc as timestamp.",
+        "Export: Reddit: a table, such as one from PRAW.",
         "Replies to an opening post that is not there, and so read as top-level: 1.",
     ]
 
@@ -131,14 +136,15 @@ def test_a_bare_carriage_return_starts_no_row(command, cases):
 def test_any_text_stays_in_its_csv_cell_and_starts_no_formula(texts):
     written = "".join(as_csv(pd.DataFrame({"id": "1", "text": texts})))
     _, *body = csv.reader(io.StringIO(written, newline=""))
-    assert [cell.removeprefix("'") for _, cell in body] == texts
-    for _, cell in body:
-        assert not cell.lstrip(" \t\r\n\ufeff").startswith(tuple("=+-@＝")) or int(cell) < 0
+    assert [cell.replace("'", "") for _, cell in body] == texts
+    for separator in ",;\t":
+        for cell in chain(*csv.reader(io.StringIO(written, newline=""), delimiter=separator)):
+            assert not cell.lstrip(" \t\r\n\ufeff").startswith(tuple("=+-@＝")) or int(cell) < 0
 
 
 def test_csv_quotes_what_another_spreadsheet_would_split_and_leaves_numbers():
     rows = pd.DataFrame({"id": ["-1", "a;=1"], "speaker": [None, "b\t=1"], "score": [-0.5, 1.0]})
-    assert "".join(as_csv(rows)) == 'id,speaker,score\n-1,,-0.5\n"a;=1","b\t=1",1.0\n'
+    assert "".join(as_csv(rows)) == """id,speaker,score\n-1,,-0.5\n"a;'=1","b\t'=1",1.0\n"""
     assert defused("-1+1") == "'-1+1"
 
 
@@ -218,3 +224,60 @@ def test_a_file_whose_name_is_latin_1(command):
     status, _, err = command("analyze", name)
     assert (status, err.splitlines()[-1]) == (0, "Wrote caf?.html.")
     assert "caf?.csv" in Path(name).with_suffix(".html").read_text()
+
+
+def test_a_title_is_read_with_its_body(rows, cases):
+    sentences = rows("summarize", cases / "title-and-body.jsonl", "text", "--sentences", "9")[0]
+    assert sentences[:2] == ["The treasurer is an idiot and a liar", "The accounts are attached."]
+
+
+def test_an_index_that_is_named_as_the_ids_is_read(no_encoder, cases):
+    found = applying.agreement(pd.read_csv(cases / "index-ids.csv", index_col="id"))
+    assert found["reply_to"].to_dict() == {"c2": "c1", "c3": "c1"}
+    assert found["conversation_id"].nunique() == 1
+
+
+class Corpus:
+    """The one method of ConvoKit's that is called. Its table has the ids as its index."""
+
+    def get_utterances_dataframe(self):
+        columns = {"text": ["Hi.", "No."], "reply_to": [None, "1"], "conversation_id": "1"}
+        return pd.DataFrame(columns | {"vectors": [[], []]}, pd.Index(["1", "2"], name="id"))
+
+
+@pytest.mark.parametrize(
+    "threads",
+    [Corpus(), ["Hi.", "No."], pd.Series(["Hi.", "No."]), [{"body": "Hi."}, {"body": "No."}]],
+)
+def test_python_takes_a_corpus_or_a_list(no_encoder, threads):
+    assert applying.agreement(threads)[["id", "reply_to"]].to_numpy().tolist() == [["2", "1"]]
+
+
+@pytest.mark.parametrize("threads", ["You are wrong. " * 40, "No.", "a\0b", 3, None, [1], {"a": 1}])
+def test_python_says_what_to_pass_in_place_of_anything_else(threads):
+    with pytest.raises(ThreadlabError, match=r"(?i)pass a (list|DataFrame)"):
+        applying.forecast(threads)
+
+
+def test_a_page_goes_to_standard_output(command, cases):
+    status, out, _ = command("analyze", cases / "index-ids.csv", "-o", "-")
+    assert (status, out.lower().startswith("<!doctype html"), os.listdir()) == (0, True, [])
+
+
+def test_a_page_is_replaced_only_by_that_of_the_same_input(command):
+    for folder, word in (("a", "Apples"), ("b", "Beans"), ("a", "Apricots")):
+        Path(folder).mkdir(exist_ok=True)
+        Path(folder, "notes.csv").write_text(f"text\n{word} are good.\n")
+        assert command("analyze", f"{folder}/notes.csv")[0] == 0
+    assert sorted(map(str, Path().glob("*.html"))) == ["notes-2.html", "notes.html"]
+    assert "Apricots" in Path("notes.html").read_text()
+    assert "Beans" in Path("notes-2.html").read_text()
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o640])
+@pytest.mark.parametrize(("name", "output"), [("analyze", "a.html"), ("summarize", "a.jsonl")])
+def test_an_output_is_as_private_as_its_input(command, name, output, mode):
+    Path("a.csv").write_text("text\nThis is private.\n")
+    Path("a.csv").chmod(mode)
+    assert command(name, "a.csv", "-o", output)[0] == 0
+    assert Path(output).stat().st_mode & 0o777 & ~mode == 0

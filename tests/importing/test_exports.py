@@ -157,6 +157,7 @@ ISSUES = [
     github(12, 2, None, "Ok.", 2),
     github(13, 1, "elm", "No.", 3),
 ]
+GH_COMMENT = {"author": {"login": "ash"}, "authorAssociation": "NONE", "body": "Hi."}
 ISSUES_READ = [
     "api/issues/1/11< ash: Fails.",
     "api/issues/1/13<11 elm: No.",
@@ -170,10 +171,10 @@ SLACK = [
 SLACK_READ = [
     f"{T}.000100/{T}.000100< U1: Lunch?",
     f"{T}.000100/{T + 9}.000100<{T}.000100 U2: Yes.",
-    f"{T + 5}.000100/{T + 5}.000100< U3: Deployed.",
+    f"channel/{T + 5}.000100< U3: Deployed.",
 ]
 
-# The file's name, its content, the value of --records that it needs, and what is read.
+# The file's name, its content, a value of --records that fits it, and what is read.
 EXPORTS = {
     "Pushshift comments": ("RC_2023-11", lines(SECOND, FIRST), None, REDDIT),
     "Pushshift with posts": ("a.ndjson", lines(FIRST, POST, SECOND), None, REDDIT_WITH_POST),
@@ -234,10 +235,7 @@ EXPORTS = {
     "GitHub by pandas": ("a.csv", pd.json_normalize(ISSUES).to_csv(), None, ISSUES_READ),
     "gh issue list": (
         "a.json",
-        [
-            {"number": n, "comments": [{"id": f"IC{n}", "author": {"login": "ash"}, "body": "Hi."}]}
-            for n in (4, 5)
-        ],
+        [{"number": n, "comments": [{"id": f"IC{n}"} | GH_COMMENT]} for n in (4, 5)],
         "comments",
         ["4/IC4< ash: Hi.", "5/IC5< ash: Hi."],
     ),
@@ -257,7 +255,11 @@ EXPORTS = {
             "title": "Export",
         },
         "post_stream.posts",
-        ["77/1< ash: <p>Fails.</p>", "77/2< elm: <p>Why?</p>", "77/3<2 ash: <p>Size.</p>"],
+        [
+            "77/1< ash: Export\n\n<p>Fails.</p>",
+            "77/2<1 elm: <p>Why?</p>",
+            "77/3<2 ash: <p>Size.</p>",
+        ],
     ),
     "Slack's export": ("2023-11-14.json", SLACK, None, SLACK_READ),
     "Slack's API": ("a.json", json.dumps({"ok": True, "messages": SLACK}), "messages", SLACK_READ),
@@ -353,7 +355,7 @@ EXPORTS = {
             ]
         },
         "items",
-        ["7/7< ash: How?", "7/8<7 elm: So.", "7/90<8 fir: No."],
+        ["7/7< ash: Lanes\n\nHow?", "7/8<7 elm: So.", "7/90<8 fir: No."],
     ),
     "Stack Exchange Data Explorer": (
         "a.csv",
@@ -394,15 +396,17 @@ EXPORTS = {
         ["1/1< : Hi."],
     ),
 }
+UNKNOWN = list(EXPORTS)[-4:]  # These are no site's, so they need the option.
 
 
-@pytest.mark.parametrize(("name", "content", "records", "expected"), EXPORTS.values(), ids=EXPORTS)
-def test_an_export_goes_in_as_it_is_or_with_the_option_that_is_named(
-    read, name, content, records, expected
-):
-    if records:
+@pytest.mark.parametrize("export", EXPORTS)
+def test_an_export_goes_in_as_it_is_or_with_the_option_that_is_named(read, export):
+    name, content, records, expected = EXPORTS[export]
+    if export in UNKNOWN:
         with pytest.raises(ThreadlabError, match=f"--records {re.escape(shlex.quote(records))} "):
             read(content, name)
+    else:
+        assert outline(read(content, name)) == expected
     assert outline(read(content, name, records=records)) == expected
 
 
@@ -481,11 +485,11 @@ def test_a_column_in_doubt_is_refused_with_an_option_that_works(read, content, n
 
 
 def test_links_inside_a_list_of_references_are_not_passed_over(read):
-    reference = {"referenced_tweets": [{"type": "replied_to", "id": "900001"}]}
+    reference = {"references": [{"id": "900001"}]}
     tweets = [{"id": f"90000{n}", "text": "x"} | (reference if n > 1 else {}) for n in (1, 2, 3)]
-    with pytest.raises(ThreadlabError, match=r"reply_to=referenced_tweets\.0\.id "):
+    with pytest.raises(ThreadlabError, match=r"reply_to=references\.0\.id "):
         read(tweets, "a.json")
-    table = read(tweets, "a.json", columns={"reply_to": "referenced_tweets.0.id"})
+    table = read(tweets, "a.json", columns={"reply_to": "references.0.id"})
     assert list(table["reply_to"].dropna()) == ["900001", "900001"]
 
 
@@ -518,3 +522,16 @@ def test_dotted_paths_reach_into_objects_and_lists_and_outrank_the_usual_names(r
 def test_a_mistaken_option_is_explained(read, options, message):
     with pytest.raises(ThreadlabError, match=message):
         read(ISSUES, "a.json", **options)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"data": [{"id": 1, "text": "Hi."}, {"id": 1, "text": "No."}]},
+        {"data": [{"text": "Hi."}, {"text": ["in", {"pieces": 2}]}]},
+    ],
+)
+def test_an_option_that_would_be_refused_in_turn_is_not_suggested(read, content):
+    with pytest.raises(ThreadlabError) as refusal:
+        read(content, "a.json")
+    assert "--records data" not in str(refusal.value)

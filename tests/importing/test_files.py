@@ -22,7 +22,7 @@ from threadlab.corpora.convokit import read_conversation_meta, read_utterances
 from threadlab.errors import ThreadlabError
 from threadlab.importing import fields, limits
 from threadlab.importing.comments import read_threads
-from threadlab.importing.records import from_file, from_frame
+from threadlab.importing.inputs import from_file, from_frame
 
 SHOWN = ["conversation_id", "id", "reply_to", "speaker", "text"]
 FRAME = pd.DataFrame(
@@ -159,7 +159,7 @@ def test_a_bad_file_gets_one_line(read, name, content, message):
 @pytest.mark.parametrize(("header", "row"), [(b"text\n", b"x\n"), (b"", b'{"text": "x"}\n')])
 def test_reading_stops_at_the_limit_without_reaching_the_end(monkeypatch, header, row):
     stream = io.BytesIO(header + row * 100_000)
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(stream))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(stream, 8192)))
     monkeypatch.setattr(limits, "COMMENTS", 100)
     with pytest.raises(ThreadlabError, match="Standard input is over the limit of 100 comments"):
         applying.forecast("-")

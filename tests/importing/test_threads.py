@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from threadlab.errors import ThreadlabError
 from threadlab.importing import limits
 from threadlab.importing.comments import read_threads
-from threadlab.importing.records import from_file, from_frame
+from threadlab.importing.inputs import from_file, from_frame
 
 SHOWN = ["conversation_id", "id", "reply_to", "speaker", "text"]
 CLEAN = (

@@ -1,8 +1,9 @@
 """Applying the trained models to your own conversations.
 
-Each function takes a DataFrame, or the path of a file that the commands read. It needs a column of
-text, and uses `conversation_id`, `id`, `reply_to`, `speaker` and `timestamp` if they are there,
-under these names or the usual others. All take these keywords:
+Each function takes a DataFrame, the path of a file that the commands read, a ConvoKit `Corpus`, or
+a list of texts or of dictionaries. It needs a column of text, and uses `conversation_id`, `id`,
+`reply_to`, `speaker` and `timestamp` if they are there, under these names or the usual others. All
+take these keywords:
 
 - `columns` maps our names to yours, as in `{"text": "body", "speaker": "user.login"}`.
 - `records` is the dotted path of the list of comments in a nested file, or a workbook's sheet.
@@ -13,14 +14,15 @@ Each returns a DataFrame whose index is that of the input's rows or, for a file,
 input raises `threadlab.errors.ThreadlabError`. docs/using.md has the details.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from os import PathLike
+from typing import Any
 
 import pandas as pd
 
 from threadlab.applying import forecasts, stances, summaries
-from threadlab.applying.comments import Threads, read_batches
+from threadlab.applying.comments import Threads, as_threads, read_batches
 from threadlab.applying.heads import Models
 from threadlab.errors import ThreadlabError
 
@@ -43,7 +45,7 @@ def _apply(
 
 
 def summarize(
-    threads: Threads,
+    threads: Threads | Sequence[Any],
     *,
     sentences: int | None = None,
     model: str | PathLike[str] | None = None,
@@ -55,12 +57,13 @@ def summarize(
 
     `sentences` asks for that many of each conversation.
     """
+    threads = as_threads(threads)
     batches = read_batches(threads, columns, records, encoding, by_sentence=True)
     return _apply(partial(summaries.summarize, length=sentences), batches, Models(model), threads)
 
 
 def forecast(
-    threads: Threads,
+    threads: Threads | Sequence[Any],
     *,
     false_alarms: float | None = None,
     top: int | None = None,
@@ -76,13 +79,14 @@ def forecast(
     """
     if top is not None and top < 1:
         raise ThreadlabError("The number of conversations must be at least 1.")
+    threads = as_threads(threads)
     models, batches = Models(model), read_batches(threads, columns, records, encoding)
     rows = _apply(partial(forecasts.forecast, false_alarms=false_alarms), batches, models, threads)
     return forecasts.riskiest(rows, top) if top else rows
 
 
 def agreement(
-    threads: Threads,
+    threads: Threads | Sequence[Any],
     *,
     model: str | PathLike[str] | None = None,
     columns: Mapping[str, str] | None = None,
@@ -90,5 +94,6 @@ def agreement(
     encoding: str | None = None,
 ) -> pd.DataFrame:
     """Return a row per reply: `conversation_id`, `id`, `reply_to`, `label` and `score`."""
+    threads = as_threads(threads)
     batches = read_batches(threads, columns, records, encoding)
     return _apply(stances.agreement, batches, Models(model), threads)

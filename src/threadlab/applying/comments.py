@@ -1,16 +1,20 @@
 """Reading a user's comments into the table that every model takes, whole or in batches."""
 
 import logging
+import os
+import re
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from threadlab.errors import ThreadlabError
 from threadlab.importing import limits
 from threadlab.importing.comments import read_threads
-from threadlab.importing.records import Records, from_file, from_frame
+from threadlab.importing.inputs import from_file, from_frame
+from threadlab.importing.records import Records
 from threadlab.text.quotations import with_parts
 
 type Threads = pd.DataFrame | str | PathLike[str]
@@ -23,6 +27,33 @@ SENTENCE_BREAK = (
 )
 
 log = logging.getLogger("threadlab")
+
+
+def as_threads(given: Any) -> Threads:
+    """Return a path or a DataFrame as it is, and a ConvoKit `Corpus` or a list as a table."""
+    if (
+        isinstance(given, str)
+        and not os.path.lexists(given)
+        and (re.search(r"[\n\0]|[.!?] |[.!?]$", given) or len(given) > 255)
+    ):
+        raise ThreadlabError(
+            "A string is taken for the path of a file, and there is none of this name. To read "
+            "text, pass a list of comments, as in [text]."
+        )
+    if isinstance(given, pd.DataFrame | str | PathLike):
+        return given
+    if hasattr(given, "get_utterances_dataframe"):
+        return pd.DataFrame(given.get_utterances_dataframe())
+    if isinstance(given, pd.Series):
+        return given.to_frame("text")
+    if isinstance(given, list | tuple) and all(isinstance(one, str) for one in given):
+        return pd.DataFrame({"text": given})
+    if isinstance(given, list | tuple) and all(isinstance(one, dict) for one in given):
+        return pd.DataFrame(given, dtype=object)
+    raise ThreadlabError(
+        "Pass a DataFrame, the path of a file, a ConvoKit Corpus, or a list of texts or of "
+        f"dictionaries. This is a {type(given).__name__}."
+    )
 
 
 def _read(
@@ -71,7 +102,7 @@ def read_comments(
                 f"{found.source} is over the limit of {limit:,} {unit} for one page: split it by "
                 "conversation, or use summarize, forecast and agreement, which take more."
             )
-    table = with_parts(read_threads(found))
+    table = with_parts(read_threads(found), found.markup)
     _remark_on_size(table)
     _remark_on_silence((table["authored"] == "").sum())
     return table
@@ -98,13 +129,14 @@ def read_batches(
         & by_sentence,
         f"its conversation is over the limit of {limits.THREAD_SENTENCES:,} sentences.",
     )
+    markup = found.markup
     del found
     _remark_on_size(table)
     load = sizes["sentences"] / BATCH_SENTENCES + sizes["characters"] / BATCH_CHARACTERS
     batches = (load.cumsum() - load).groupby(conversations).transform("first").astype(int)
     silent, start = 0, 0
     for end in batches.groupby(batches).size().cumsum():
-        comments = with_parts(table.iloc[start:end])
+        comments = with_parts(table.iloc[start:end], markup)
         silent, start = silent + (comments["authored"] == "").sum(), end
         yield comments
     _remark_on_silence(silent)

@@ -74,9 +74,16 @@ def _threads(
 
 
 def render(
-    name: str, comments: pd.DataFrame, models: Models, false_alarms: float | None = None
+    name: str,
+    comments: pd.DataFrame,
+    models: Models,
+    false_alarms: float | None = None,
+    source: str = "",
 ) -> Iterator[str]:
-    """Return the HTML of the page titled `name`, in pieces. It has no script and loads nothing."""
+    """Return the HTML of the page titled `name`, in pieces. It has no script and loads nothing.
+
+    `source` is the fingerprint of its input.
+    """
     for study in ("summarization", "agreement"):
         models.head(study)  # A missing model is reported before any long work.
     environment = jinja2.Environment(
@@ -85,6 +92,7 @@ def render(
     threads = _threads(comments, models, false_alarms)
     return environment.from_string(TEMPLATE.read_text(encoding="utf-8")).generate(
         name=name,
+        source=source,
         style="".join(sheet.read_text(encoding="utf-8") for sheet in STYLESHEETS),
         threads=threads,
         total=len(comments),

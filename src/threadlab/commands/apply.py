@@ -9,7 +9,13 @@ from typing import Any
 
 from threadlab.applying import agreement, forecast, summarize
 from threadlab.applying.comments import read_comments
-from threadlab.applying.destinations import check_output, page_for, write_output
+from threadlab.applying.destinations import (
+    check_output,
+    fingerprint,
+    page_for,
+    permissions_of,
+    write_output,
+)
 from threadlab.applying.heads import Models
 from threadlab.applying.output import FORMATS
 from threadlab.applying.page import render
@@ -67,15 +73,22 @@ def run(
     reading: dict[str, Any] = {"columns": columns, "records": records, "encoding": encoding}
     if command == "analyze":
         output = output or page_for(file)
-        check_output(output, file)
+        if output != STANDARD_INPUT:
+            check_output(output, file)
         title = shown_name(file) if file == STANDARD_INPUT else printable(file.resolve().name)
         comments, models = read_comments(file, **reading), Models(model, fill_in=True)
-        write_output(render(title, comments, models, false_alarms), output)
+        page = render(title, comments, models, false_alarms, fingerprint(file))
+        if output == STANDARD_INPUT:
+            _print(page)
+        else:
+            write_output(page, output, allowed=permissions_of(file))
         return 0
     if command == "train":
         assert study and output  # The parser requires both.
         from threadlab.applying.training import train  # It brings scikit-learn and Pandera.
 
+        if output == STANDARD_INPUT:
+            raise ThreadlabError("Name the model's file: standard output gets the scores.")
         check_output(output, file)
         content, scores = train(study, file, reading, Models(model))
         write_output([], output, content)
@@ -96,7 +109,8 @@ def run(
     pieces = FORMATS[format or "table"](rows)
     if output:
         # Without the mark, Excel reads a CSV file in the system's encoding.
-        write_output(pieces, output, codecs.BOM_UTF8 if format == "csv" else b"")
+        mark = codecs.BOM_UTF8 if format == "csv" else b""
+        write_output(pieces, output, mark, permissions_of(file))
     else:
         _print(pieces)
     return 0

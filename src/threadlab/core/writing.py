@@ -10,19 +10,24 @@ from pathlib import Path
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yield a place to write to. What is written there then replaces `path` in one step."""
+def whole_file(path: Path, allowed: int = 0o777) -> Iterator[Path]:
+    """Yield a place to write to. What is written there then replaces `path` in one step.
+
+    The file gets none of the permissions that `allowed` lacks.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as staging:
         yield (partial := Path(staging, "partial"))
         with suppress(FileNotFoundError):
             shutil.copymode(path, partial)  # A private file stays private.
+        if allowed != 0o777:
+            partial.chmod(partial.stat().st_mode & allowed)
         partial.replace(path)
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes, allowed: int = 0o777) -> None:
     """Write a file that readers see either whole or not at all."""
-    with whole_file(path) as partial:
+    with whole_file(path, allowed) as partial:
         partial.write_bytes(content)
 
 

@@ -12,11 +12,14 @@ import pandas as pd
 
 from threadlab.errors import ThreadlabError
 from threadlab.importing.convokit import utterance_file
-from threadlab.importing.records import from_file
+from threadlab.importing.inputs import from_file
+from threadlab.text.markup import Markup
 from threadlab.text.quotations import authored_text, on_one_line
 
 
-def read_utterances(source: Path, meta: Collection[str] = ()) -> pd.DataFrame:
+def read_utterances(
+    source: Path, meta: Collection[str] = (), markup: Markup = "unknown"
+) -> pd.DataFrame:
     """Return the utterances at `source`, in time order within each conversation.
 
     The columns are those of the utterance table, with links as the corpus gives them, and the
@@ -32,7 +35,7 @@ def read_utterances(source: Path, meta: Collection[str] = ()) -> pd.DataFrame:
     # A conversation in which any time is missing keeps the order of the file.
     times = times.where(times.notna().groupby(conversations).transform("all"), 0)
     keys = pd.DataFrame({"conversation": pd.factorize(conversations)[0], "time": times})
-    table["text"] = [on_one_line(authored_text(text)) for text in table["text"]]
+    table["text"] = [on_one_line(authored_text(text, markup)) for text in table["text"]]
     table["speaker"] = table["speaker"].where(table["speaker"] != "")
     return table.loc[keys.sort_values(["conversation", "time"], kind="stable").index]
 

@@ -1,13 +1,14 @@
 """Deciding which of a user's columns is which of ours."""
 
 import logging
+from itertools import chain
 
 import pandas as pd
 
 from threadlab.errors import ThreadlabError
 from threadlab.importing.fields import ABSENT, NESTED_IN, NOT_NESTED, Fields, no_column
 from threadlab.importing.ids import NO_PARENT, bare
-from threadlab.importing.messages import fault, listing, option
+from threadlab.importing.messages import Suggestion, fault, listing
 from threadlab.importing.names import (
     COLUMNS,
     IDS_IF_UNIQUE,
@@ -68,10 +69,9 @@ class _Choice:
 
     def ambiguous(self, problem: str, *choices: str) -> ThreadlabError:
         first, *others = choices
-        return ThreadlabError(
-            f"{self.fields.source}: {problem}. Its columns are: {listing(self.fields.samples)}. "
-            f"Say which, with {option('columns', first)} or {listing(others)}."
-        )
+        said = f"{self.fields.source}: {problem}. Its columns are: {listing(self.fields.samples)}."
+        advice = f"Say which, with {{}} or {listing(others)}."
+        return Suggestion(said, advice, "columns", first, "Say which, with --columns.")
 
     def choose_text(self) -> None:
         found = self.candidates("text")
@@ -186,6 +186,25 @@ class _Choice:
                     self.taken["text"] = list(dict.fromkeys([*self.taken["text"], column]))
         return posts
 
+    def titles(self, table: pd.DataFrame) -> pd.Series[str]:
+        """Return the title of each post that has a text too, and an empty string for any other row.
+
+        A title that stands beside several texts, or beside a reply, names their thread instead.
+        """
+        if "title" not in self.paths or "title" in {*chain(*self.taken.values())} - {
+            *self.taken["text"]
+        }:
+            return pd.Series("", table.index, dtype="str")
+        titles = self.values("title").fillna("").where(table["text"] != "", "")
+        is_label = titles[titles != ""].duplicated().any() or self.taken["text"][0].startswith(
+            "comment"
+        )
+        is_reply = "reply_to" in table and ~table["reply_to"].str.casefold().isin(NO_PARENT)
+        titles = titles.mask(is_reply | (titles == table["text"]) | (titles != "") & is_label, "")
+        if (titles != "").any():
+            self.taken["text"] = list(dict.fromkeys([*self.taken["text"], "title"]))
+        return titles
+
 
 def choose_columns(fields: Fields, names: Names) -> pd.DataFrame:
     """Return the input's columns under our names, and log which were taken for what.
@@ -205,6 +224,8 @@ def choose_columns(fields: Fields, names: Names) -> pd.DataFrame:
     found = {name: choice.column(name) for name in names.keys if choice.taken[name]}
     table = pd.DataFrame(found).fillna("")
     posts = choice.post_texts(table["text"])
+    if (titled := (titles := choice.titles(table)) != "").any():
+        table.loc[titled, "text"] = titles[titled] + "\n\n" + table["text"][titled]
     table["text"] = table["text"].mask(posts != "", posts)
     if "conversation_id" in found:
         # An empty cell may be a merged one, but an object that lacks the field has no conversation.

@@ -92,8 +92,9 @@ def read_threads(records: Records) -> pd.DataFrame:
     table["conversation_id"] = _conversations(records, table)
     _check_conversations(records, table)
     table = _in_time_order(records, table)
-    if not records.linked:
-        table["reply_to"] = table.groupby("conversation_id")["id"].shift(1).fillna("")
+    if records.chat or not records.linked:
+        before = table.groupby("conversation_id")["id"].shift(1).fillna("")
+        table["reply_to"] = table["reply_to"].where(table["reply_to"] != "", before)
     found = find_parents(table)
     parents = {number: parent for number, parent in found.items() if number != parent}
     table = table.loc[parents_first(records, table.index.tolist(), parents)]

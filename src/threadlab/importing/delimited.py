@@ -4,7 +4,7 @@ import csv
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from threadlab.importing import limits
 from threadlab.importing.fields import Row
@@ -44,6 +44,32 @@ def _holds_rows(cells: list[str], separator: str) -> bool:
     return False
 
 
+def _is_whole_row(line: str) -> bool:
+    try:
+        return bool(next(csv.reader([line], delimiter="\t", skipinitialspace=True, strict=True)))
+    except csv.Error:
+        return False
+
+
+def _with_stray_marks_quoted(lines: Iterator[str], tabs: int) -> Iterator[str]:
+    """Yield the lines of a tab-separated file, where many programs quote nothing.
+
+    A quotation mark that opens a cell is text if its line does not close it rightly, and both that
+    line and the next have the header's number of `tabs`.
+    """
+    in_cell = False
+    for line, following in pairwise(chain(lines, [""])):
+        if '"' in line and in_cell:
+            in_cell = not line.count('"') % 2
+        elif '"' in line and not _is_whole_row(line):
+            is_row = following.count("\t") == tabs and (tabs > 1 or following[0] != "\t")
+            if line.count("\t") == tabs and (is_row or not following or line.count('"') % 2 == 0):
+                line = '"' + line.rstrip("\n").replace('"', '""').replace("\t", '"\t"') + '"\n'
+            else:
+                in_cell = True
+        yield line
+
+
 def read_delimited(source: str, lines: Iterable[str], names: Names) -> Iterator[Row]:
     """Yield the rows under the header, each with the number of its first line.
 
@@ -56,9 +82,15 @@ def read_delimited(source: str, lines: Iterable[str], names: Names) -> Iterator[
     separator, start = find_header(source, readings, names)
     if len(readings[separator][start]) == 1:
         separator = NO_SEPARATOR
-    body = (line if line.strip(" \n") else "\n" for line in chain(head[start:], lines))
+    body: Iterator[str] = (
+        line if line.strip(" \n") else "\n" for line in chain(head[start:], lines)
+    )
+    if separator != NO_SEPARATOR:
+        body = chain(head[start:], lines)
+    if separator == "\t":
+        body = _with_stray_marks_quoted(body, head[start].count("\t"))
     reader = csv.reader(
-        body if separator == NO_SEPARATOR else chain(head[start:], lines),
+        body,
         delimiter=separator,
         skipinitialspace=True,
         strict=True,

@@ -4,12 +4,15 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from threadlab.errors import ThreadlabError
 from threadlab.importing import limits
+from threadlab.importing.exports.entry import Export, Record
+from threadlab.importing.exports.table import JSON_EXPORTS
 from threadlab.importing.fields import Stream
+from threadlab.importing.lists import FIRST_VALUES
 from threadlab.importing.messages import fault
 from threadlab.importing.names import Names
 from threadlab.importing.nesting import read_objects
@@ -65,9 +68,29 @@ def _numbered_values(source: str, lines: Iterable[str]) -> Iterator[tuple[int, A
             yield number, value
 
 
-def read_json(source: str, lines: Iterable[str], names: Names, records: str | None) -> Stream:
-    """Return the comments in JSON text, numbered by line in JSON Lines and otherwise by element."""
+def read_json(
+    source: str, lines: Iterable[str], names: Names, records: str | None
+) -> tuple[Stream, Export | None]:
+    """Return the comments in JSON text, and the known export that it is, if any.
+
+    They are numbered by line in JSON Lines, and otherwise by element.
+    """
     values = _numbered_values(source, lines)
-    number, first = next(values, (0, []))
+    head = list(islice(values, FIRST_VALUES)) or [(0, [])]
+    (number, first), held = head[0], [value for _, value in head]
     unit = "line" if number and isinstance(first, dict) and not records else "element"
-    return read_objects(source, unit, chain([(number, first)], values), names, records)
+    values = chain(head, values)
+    if not (export := next((e for e in JSON_EXPORTS if e.fits(held, names, records)), None)):
+        return read_objects(source, unit, values, names, records), None
+    found = (
+        (line, record) for line, value in values for record in _records(source, line, value, export)
+    )
+    counted = found if unit == "line" else enumerate((record for _, record in found), 1)
+    return Stream(unit, export.rows(counted, names)), export
+
+
+def _records(source: str, line: int, value: Any, export: Export) -> Iterator[Record]:
+    """Return the records in one value of an export. Anything else there is a fault."""
+    if not isinstance(value, dict | list):
+        raise fault(source, "line", line, "not an object, as each comment must be.")
+    return export.all_records(value)

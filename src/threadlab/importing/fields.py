@@ -1,5 +1,6 @@
 """Collecting a stream of rows into the few columns that may be needed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,13 +10,15 @@ import pandas as pd
 
 from threadlab.errors import ThreadlabError
 from threadlab.importing import limits
-from threadlab.importing.messages import fault, listing, option
+from threadlab.importing.messages import Suggestion, fault, listing, option
 from threadlab.importing.names import Names, steps
 
 ABSENT = ("", "na", "n/a", "nan", "nat", "null", "none", "\\n", "-")  # As exports write no value.
 NESTED_IN = "\0nested"  # The field with the position of the row in which a reply was nested.
 NOT_NESTED = -1  # Its value in a row that has room for replies, and is not one.
 COMPOUND = (dict, list)
+BINARY = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]")
+LONGEST_BINARY_ID = 64
 CHUNK_ROWS = 10_000
 SAMPLED_COLUMNS = 1000
 SAMPLED_VALUES = 200
@@ -56,7 +59,9 @@ def as_text(value: Any) -> str:
         # A cut export may end in half of an emoji.
         return value.strip() if value.isascii() else value.strip().encode(errors="replace").decode()
     if isinstance(value, bytes):
-        return value.decode(errors="replace").strip()
+        text = value.decode(errors="replace")
+        is_id = len(value) <= LONGEST_BINARY_ID and BINARY.search(text)
+        return value.hex() if is_id else text.strip()
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return str(int(value))  # pandas turns whole numbers into floats beside a gap.
     return "" if pd.api.types.is_scalar(value) and pd.isna(value) else as_text(str(value))
@@ -77,12 +82,15 @@ def no_column(source: str, name: str, names: Names, samples: dict[str, Sample]) 
         return sum(len(value.split()) for value in values) / len(values), len(values)
 
     unknown = [path for path in samples if samples[path].values and not names.knows(path)]
-    guess = max(unknown, key=words) if name == "text" and unknown else "COLUMN"
-    return ThreadlabError(
+    problem = (
         f"{source} has no column named {listing([names.given.get(name) or name])}. "
-        f"Its columns are: {listing(samples)}. "
-        f"Name the right one, as in {option('columns', f'{name}={guess}')}."
+        f"Its columns are: {listing(samples)}."
     )
+    general = f"Name the right one, as in {option('columns', f'{name}=COLUMN')}."
+    if name != "text" or not unknown:
+        return ThreadlabError(f"{problem} {general}")
+    guess = f"text={max(unknown, key=words)}"
+    return Suggestion(problem, "Name the right one, as in {}.", "columns", guess, general)
 
 
 def too_large(source: str, limit: str) -> ThreadlabError:

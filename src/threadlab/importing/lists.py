@@ -6,7 +6,7 @@ from typing import Any
 
 from threadlab.errors import ThreadlabError
 from threadlab.importing.fields import COMPOUND
-from threadlab.importing.messages import listing, option
+from threadlab.importing.messages import Suggestion, listing
 from threadlab.importing.names import ENCLOSING, REPLIES, Names, key
 from threadlab.importing.paths import DEEPEST, EACH_KEY, flatten, follow, is_indexed
 
@@ -51,7 +51,7 @@ def _best_path(lists: Lists) -> str:
     """Return the value of `records` that reads all the lists of comments, and merges no threads."""
     with_text = [path for path, columns in lists.items() if "text" in columns] or [*lists][:1]
     if len(with_text) == 2 and any("reply_to" in lists[path] for path in with_text):
-        return ",".join(with_text)  # Such as the ancestors and the descendants of a post.
+        return ",".join(with_text)  # One list may answer the other.
     paths = [path.split(".") for path in with_text]
     steps = zip(*(path for path in paths if len(path) == len(paths[0])), strict=True)
     return ".".join(step[0] if len(set(step)) == 1 else EACH_KEY for step in steps)
@@ -60,10 +60,9 @@ def _best_path(lists: Lists) -> str:
 def _name_the_list(problem: str, lists: Lists) -> ThreadlabError:
     if not lists:
         return ThreadlabError(f"{problem} It holds no lists of objects: leave out --records.")
-    return ThreadlabError(
-        f"{problem} Its lists are: {listing(lists)}. "
-        f"Name the list of comments, as in {option('records', _best_path(lists))}."
-    )
+    said, advice = f"{problem} Its lists are: {listing(lists)}.", "Name the list of comments"
+    general = f"{advice} with --records, and its fields with --columns."
+    return Suggestion(said, f"{advice}, as in {{}}.", "records", _best_path(lists), general)
 
 
 def _refuse_envelope(source: str, values: list[Any], names: Names) -> None:

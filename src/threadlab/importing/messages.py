@@ -10,6 +10,20 @@ NAMES_LISTED = 60
 NAME_CHARACTERS = 120
 
 
+class Suggestion(ThreadlabError):
+    """A refusal with an option that may mend it. It reaches the user only if that option works.
+
+    `advice` has `{}` where the option stands, and `otherwise` is said in its place if it does not.
+    """
+
+    def __init__(
+        self, problem: str, advice: str, name: str, value: str, otherwise: str = ""
+    ) -> None:
+        super().__init__(f"{problem} {advice.replace('{}', option(name, value), 1)}")
+        self.name, self.value = name, value
+        self.unchecked = f"{problem} {otherwise}".strip()
+
+
 def fault(source: str, unit: str, number: object, message: str) -> ThreadlabError:
     """Return the error for one place in the input, such as line 7."""
     return ThreadlabError(printable(f"{source}, {unit} {number}: {message}"))

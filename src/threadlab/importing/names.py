@@ -80,10 +80,10 @@ SPEAKERS = [
 ]
 TIMES = [
     "timestamp",
-    *_each("created comment_created published posted sent", "utc at time date on -"),
+    *_each("created comment_created published posted sent submitted", "utc at time date on -"),
     *_keys("creation_date create_time comment_create_timestamp time_parsed datetime ts"),
     *_each("comment post", "timestamp date time"),
-    *_keys("date_created date time"),
+    *_keys("timestamp_ms date_created date time"),
 ]
 # A list that a comment holds under one of these names is a list of its replies.
 REPLIES = set(
@@ -112,6 +112,7 @@ class Names:
     def __init__(
         self, columns: Mapping[str, str] | None = None, labels: Collection[str] = ()
     ) -> None:
+        self.labels = labels
         usual = USUAL | {label: [key(label), key(f"meta.{label}")] for label in labels}
         if not isinstance(columns or {}, Mapping):
             raise ThreadlabError('columns must map our names to yours, as in {"text": "body"}.')

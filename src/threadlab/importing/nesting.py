@@ -3,14 +3,13 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from functools import reduce
 from typing import Any
 
 from threadlab.importing.fields import NESTED_IN, NOT_NESTED, Row, Stream
 from threadlab.importing.lists import has_value, listed_elements
 from threadlab.importing.messages import fault
 from threadlab.importing.names import REPLIES, Names, key
-from threadlab.importing.paths import flatten, is_indexed, step_into
+from threadlab.importing.paths import fields_of, flatten, is_indexed
 
 REFERENCES = re.compile("refer|parent|replyto")
 
@@ -18,17 +17,13 @@ log = logging.getLogger("threadlab")
 
 
 def _fields(comment: dict[str, Any], indexed: list[str]) -> dict[str, Any]:
-    """Return a comment's fields by path, with the `indexed` paths that lead into its lists.
-
-    The first entry of a list of references is given too, since it may be the comment's parent.
-    """
-    flat = flatten(comment)
-    for path in [path for path, value in flat.items() if isinstance(value, list) and value]:
+    """Return a comment's fields, with its only reference, if it has one: that may be its parent."""
+    flat = fields_of(comment, indexed)
+    for path in [
+        path for path, value in flat.items() if isinstance(value, list) and len(value) == 1
+    ]:
         if isinstance(flat[path][0], dict) and REFERENCES.search(key(path)):
             flat |= flatten(flat[path][0], f"{path}.0.")
-    for path in indexed:
-        if (value := reduce(step_into, path.split("."), comment)) is not None:
-            flat[path] = value
     return flat
 
 

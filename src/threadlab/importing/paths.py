@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 DEEPEST = 12  # Steps in a dotted path.
@@ -52,3 +53,12 @@ def follow(value: Any, path: list[str], holder: Any) -> Iterator[tuple[Any, Any]
                 yield from follow(named, path[1:], named if path[1:] else holder)
     elif value is not None:
         yield from follow(step_into(value, path[0]), path[1:], holder)
+
+
+def fields_of(comment: dict[str, Any], indexed: list[str]) -> dict[str, Any]:
+    """Return a comment's fields by path, with the `indexed` paths that lead into its lists."""
+    flat = flatten(comment)
+    for path in indexed:
+        if (value := reduce(step_into, path.split("."), comment)) is not None:
+            flat[path] = value
+    return flat

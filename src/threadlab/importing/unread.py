@@ -7,7 +7,7 @@ import pandas as pd
 from threadlab.errors import ThreadlabError
 from threadlab.importing.fields import Fields, Sample
 from threadlab.importing.ids import NO_PARENT, bare
-from threadlab.importing.messages import listing, option
+from threadlab.importing.messages import Suggestion, listing, option
 from threadlab.importing.names import Names, key
 
 # These are searched for in a column's key.
@@ -17,6 +17,8 @@ PLACE_WORD = re.compile(
     r"(topic|post|article|video|issue|story|question|submission|channel|chat|room|session|ticket"
     r"|page|case|doc|document)(key|ref|no|number|name|title|slug|url|link)?$|id$|^(title|subject|url)$"
 )
+TIME_WORD = re.compile(r"time|date|creat|publish|sent|posted|when")
+SORTABLE_TIME = re.compile(r"\d{10}(\d{3})*(\.\d+)?|\d{4}-\d\d-\d\d.*")
 NAME_ENDING = re.compile(r"(id|key|ref|no|number|name|title|slug|url|uri|link)$")
 # Such a column describes a comment's author, or counts something.
 OTHER_WORD = re.compile(
@@ -53,19 +55,31 @@ def _holds_threads(name: str, sample: Sample, *, linked: bool) -> bool:
     return sample.repeats and bool(PLACE_WORD.search(name))
 
 
+def _holds_times_backwards(name: str, sample: Sample) -> bool:
+    """Say whether a column has dates or epoch times that fall from each row to the next."""
+    values = list(sample.values)
+    named = TIME_WORD.search(name) and not OTHER_WORD.search(name)
+    are_times = len(values) > 2 and all(map(SORTABLE_TIME.fullmatch, values))
+    return bool(named and are_times and values == sorted(values, reverse=True))
+
+
 def refuse_unread(
     fields: Fields, names: Names, table: pd.DataFrame, paths: dict[str, list[str]], read: set[str]
 ) -> None:
-    """Stop if a column that is not `read` seems to hold the links, the ids or the conversations.
+    """Stop if a column that is not `read` seems to hold the links, the ids, the conversations or
+    an order that is not that of the rows.
 
     `table` has our columns, which were taken from `paths`. What the user has named, or has said
     to be absent, is not questioned.
     """
 
     def refusal(name: str, path: str, holds: str) -> ThreadlabError:
-        return ThreadlabError(
-            f"{fields.source}: the column {listing([path])} seems to hold {holds}. If it does, "
-            f"give {option('columns', f'{name}={path}')}; if not, give {name}= with nothing after."
+        return Suggestion(
+            f"{fields.source}: the column {listing([path])} seems to hold {holds}.",
+            f"If it does, give {{}}; if not, give {name}= with nothing after.",
+            "columns",
+            f"{name}={path}",
+            "Reading it so fails too, so name another column, or none, in --columns.",
         )
 
     unread = {p: sample for p, sample in fields.samples.items() if sample.values and p not in read}
@@ -97,6 +111,10 @@ def refuse_unread(
                     f"{fields.source}: the column {listing(paths['reply_to'])} names speakers, not "
                     f"comments. Name another, or none, as in {option('columns', 'reply_to=')}."
                 )
+    if "timestamp" not in table and "timestamp" not in names.given:
+        for path, sample in unread.items():
+            if _holds_times_backwards(key(path), sample):
+                raise refusal("timestamp", path, "times, with the newest first")
     if "conversation_id" not in table and "conversation_id" not in names.given:
         suspects = [p for p, s in unread.items() if _holds_threads(key(p), s, linked=linked)]
         if suspects:

@@ -12,7 +12,7 @@ from threadlab.errors import ThreadlabError
 from threadlab.importing import limits
 from threadlab.importing.fields import Row, as_text
 from threadlab.importing.headers import ROWS_BEFORE_HEADER, find_header, header_row
-from threadlab.importing.messages import listing, option
+from threadlab.importing.messages import Suggestion, listing
 from threadlab.importing.names import Names
 
 ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")  # How Excel stores a carriage return.
@@ -44,10 +44,11 @@ def _rows(source: str, values: Any, formulas: Any, names: Names, name: str | Non
     with_text = [title for title, rows in heads.items() if header_row(rows, names) is not None]
     if not heads or len(with_text) > 1:
         problem = f"no sheet named {listing([name])}" if name else "several sheets of comments"
-        raise ThreadlabError(
-            f"{source} has {problem}. Its sheets are: {listing(sheets)}. "
-            f"Name one, as in {option('records', (with_text or sheets)[0])}."
+        said, first = (
+            f"{source} has {problem}. Its sheets are: {listing(sheets)}.",
+            (with_text or sheets)[0],
         )
+        raise Suggestion(said, "Name one, as in {}.", "records", first, "Name one with --records.")
     title, start = find_header(source, heads, names)
     header = heads[title][start]
     for number, cells in enumerate(_cells(values[title], formulas[title]), 1):

@@ -4,11 +4,12 @@ The corpora's readers and the applying commands both call it. docs/text.md descr
 """
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import pandas as pd
 
-from threadlab.text.markup import tags
+from threadlab.errors import ThreadlabError
+from threadlab.text.markup import Markup, tags
 from threadlab.text.markup.bbcode import from_bbcode
 from threadlab.text.markup.code import without_code
 from threadlab.text.markup.literals import reveal
@@ -40,44 +41,61 @@ class Parts(NamedTuple):
     """The words that the comment quotes from others."""
 
 
-def split_quotations(comment: str) -> Parts:
+def read_comment(comment: str, markup: Markup = "unknown") -> tuple[Parts, str]:
+    """Return a raw comment's `Parts`, and its code, addresses and mail signature."""
+    code: list[str] = []
+    text = _visible(comment.replace("\r\n", "\n").replace("\r", "\n"))
+    text = without_code(tags.unescaped(text), code)
+    if markup in ("unknown", "forum"):
+        text = from_bbcode(text)
+    if markup in ("unknown", "wiki"):
+        text = from_wikitext(text)
+    text = tags.vetted(text, code)
+    if markup in ("unknown", "github", "mail"):
+        text = from_mail(text, markup == "mail", code)
+    parts = read_html(to_html(text, markup), code) if has_markdown(text) else (text, "")
+    authored, quoted = (part and unwrap(_visible(reveal(part))) for part in parts)
+    found = Parts("" if REMOVAL_NOTICE.fullmatch(authored) else authored, quoted)
+    return found, reveal("\n".join(code))
+
+
+def split_quotations(comment: str, markup: Markup = "unknown") -> Parts:
     """Read a raw comment in Markdown, HTML, BBCode, wikitext, e-mail or plain text.
 
-    Markup, code blocks, mail headers and signatures are in neither part, and a removal notice
-    gives two empty parts. `tokens.sentences` cuts either part into sentences.
+    `markup` names the conventions of its site. Without it, a convention that would take words from
+    the author applies only on strong evidence. Markup, lines of code, mail headers and signatures
+    are in neither part, and a removal notice gives two empty parts. `tokens.sentences` cuts either
+    part into sentences.
     """
-    text = _visible(comment.replace("\r\n", "\n").replace("\r", "\n"))
-    text = without_code(tags.unescaped(text))
-    text = from_mail(tags.vetted(from_wikitext(from_bbcode(text))))
-    parts = read_html(to_html(text)) if has_markdown(text) else (text, "")
-    authored, quoted = (part and unwrap(_visible(reveal(part))) for part in parts)
-    return Parts("" if REMOVAL_NOTICE.fullmatch(authored) else authored, quoted)
+    if markup not in get_args(Markup):
+        raise ThreadlabError(f"markup is one of {', '.join(get_args(Markup))}, and not {markup!r}.")
+    return read_comment(comment, markup)[0]
 
 
 def _visible(text: str) -> str:
     return text if text.isascii() else INVISIBLE.sub("", text)
 
 
-def authored_text(comment: str) -> str:
+def authored_text(comment: str, markup: Markup) -> str:
     """Return the words that the author of a raw comment wrote, as plain text."""
-    return split_quotations(comment).authored
+    return read_comment(comment, markup)[0].authored
 
 
-def excerpt_text(excerpt: str) -> str:
+def excerpt_text(excerpt: str, markup: Markup) -> str:
     """Return the plain text of a passage that a corpus has labelled as it stands.
 
     That is its `authored` part. A passage without one, such as a quotation, keeps its words.
     """
-    parts = split_quotations(excerpt)
+    parts = split_quotations(excerpt, markup)
     return parts.authored or parts.quoted or excerpt
 
 
-def flattened_text(comment: str) -> str:
+def flattened_text(comment: str, markup: Markup) -> str:
     """Return the author's words in a comment whose line ends a corpus has removed.
 
     Nothing shows where a `>` quotation ends in such a comment, so its words are kept.
     """
-    return on_one_line(authored_text(on_one_line(comment).lstrip("> ")))
+    return on_one_line(authored_text(on_one_line(comment).lstrip("> "), markup))
 
 
 def on_one_line(text: str) -> str:
@@ -85,12 +103,13 @@ def on_one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def with_parts(comments: pd.DataFrame) -> pd.DataFrame:
+def with_parts(comments: pd.DataFrame, markup: Markup = "unknown") -> pd.DataFrame:
     """Return `comments`, which has the columns `text` and `parent`, with three more columns.
 
     `authored` and `quoted` are the comment's `Parts`. `quote` is what the comment answers: the
     words that it quotes, or else its parent's `authored` words.
     """
-    parts = pd.DataFrame(map(split_quotations, comments["text"]), comments.index, Parts._fields)
+    read = (read_comment(text, markup)[0] for text in comments["text"])
+    parts = pd.DataFrame(read, comments.index, Parts._fields)
     parents = comments["parent"].map(parts["authored"].str[:QUOTE_CHARACTERS].to_dict()).fillna("")
     return comments.join(parts).assign(quote=parts["quoted"].where(parts["quoted"] != "", parents))

@@ -30,7 +30,7 @@ def read(folder: Path) -> Tables:
     for debate, file in enumerate(files):
         title, comments = _parse(file)
         root = f"{debate}:title"
-        utterances.append((str(debate), root, None, None, authored_text(title)))
+        utterances.append((str(debate), root, None, None, authored_text(title, "forum")))
         for number, parent in _parents_first(comments, file):
             comment, comment_id = comments[number], f"{debate}:{number}"
             reply_to = None if parent is None else f"{debate}:{parent}"
@@ -38,7 +38,9 @@ def read(folder: Path) -> Tables:
                 reply_to = root
             speaker = (comment.findtext("user") or "").strip() or None
             text = "".join(part for node in comment.findall("text") for part in node.itertext())
-            utterances.append((str(debate), comment_id, reply_to, speaker, authored_text(text)))
+            utterances.append(
+                (str(debate), comment_id, reply_to, speaker, authored_text(text, "forum"))
+            )
             sides.append((comment_id, comment.get("side", "").strip().casefold() or None, None))
     return {"utterances": utterance_table(utterances), "sides": side_table(sides)}
 

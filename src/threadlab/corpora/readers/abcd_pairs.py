@@ -18,4 +18,6 @@ def read(folder: Path) -> Tables:
         )
         for label in ("agree", "disagree")
     )
-    return pair_tables(pairs[["quote_text", "response_text"]].map(excerpt_text), pairs["label"])
+    return pair_tables(
+        pairs[["quote_text", "response_text"]].map(excerpt_text, markup="forum"), pairs["label"]
+    )

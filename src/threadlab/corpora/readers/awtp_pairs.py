@@ -16,5 +16,6 @@ def read(folder: Path) -> Tables:
     files = sorted(folder.glob("[!.]*.csv"))
     pairs = pd.concat(pd.read_csv(file, dtype=str, na_filter=False) for file in files)
     return pair_tables(
-        pairs[["quote_text", "response_text"]].map(excerpt_text), pairs["relation"].map(LABELS)
+        pairs[["quote_text", "response_text"]].map(excerpt_text, markup="wiki"),
+        pairs["relation"].map(LABELS),
     )

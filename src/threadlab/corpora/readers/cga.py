@@ -18,7 +18,8 @@ HEADING = "is_section_header"
 def read(source: Path) -> Tables:
     """Return the utterances and outcomes of the ConvoKit corpus at `source`, a folder or a zip."""
     metas = read_conversation_meta(source, [WIKIPEDIA_LABEL, CMV_LABEL, "pair_id", "split"])
-    table = read_utterances(source, [HEADING])
+    on_wikipedia = any(WIKIPEDIA_LABEL in meta for meta in metas.values())
+    table = read_utterances(source, [HEADING], "wiki" if on_wikipedia else "markdown")
     comments = table.loc[table[HEADING].str.casefold() != "true", list(UTTERANCES.columns)]
     utterances, outcomes = [], []
     for name, group in groupby(comments.itertuples(index=False, name=None), itemgetter(0)):

@@ -16,7 +16,9 @@ def read(folder: Path) -> Tables:
     utterances, outcomes = [], []
     for row in rows:
         title, *comments = map(str.strip, row["text"].split("[SEP]"))
-        texts = map(flattened_text, [title.strip("= "), *filter(None, comments)])
+        texts = (
+            flattened_text(text, "wiki") for text in [title.strip("= "), *filter(None, comments)]
+        )
         utterances += chain(row["id"], list(texts))
         outcomes.append((row["id"], row["label"], row["id"], row["split"]))
     return {"utterances": utterance_table(utterances), "outcomes": outcome_table(outcomes)}

@@ -33,7 +33,10 @@ def read(folder: Path) -> Tables:
     for number, file in enumerate(ordered):
         context = files[file][:CONTEXT]
         name = f"{context[-1]['id']}-{number}"
-        texts = [on_one_line(authored_text(FOOTER.sub("", record["body"]))) for record in context]
+        texts = [
+            on_one_line(authored_text(FOOTER.sub("", record["body"]), "markdown"))
+            for record in context
+        ]
         utterances += chain(name, texts, [record["author_name"] for record in context])
         outcomes.append((name, "_ah_" in file, files[file][-1]["link_id"], "all"))
     return {"utterances": utterance_table(utterances), "outcomes": outcome_table(outcomes)}

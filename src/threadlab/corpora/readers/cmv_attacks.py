@@ -25,7 +25,7 @@ def read(folder: Path) -> Tables:
             if is_chain and (lines := archive.extractfile(member)):
                 for attack, line in enumerate(list(lines)[CONTEXT - 1 :]):
                     record = json.loads(line)
-                    text = on_one_line(authored_text(FOOTER.sub("", record["body"])))
+                    text = on_one_line(authored_text(FOOTER.sub("", record["body"]), "markdown"))
                     rows[record["id"]] = record["link_id"], text, float(attack)
     comments = [(item, *row) for item, row in sorted(rows.items())]
     return tone_tables(pd.DataFrame(comments, columns=list(SCHEMAS["tones"].columns)))

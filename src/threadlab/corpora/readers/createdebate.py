@@ -14,7 +14,9 @@ SCHEMAS = {"sides": SIDES}
 
 def read(folder: Path) -> Tables:
     dump = gzip.decompress((folder / "createdebate.sql.gz").read_bytes()).decode("utf-8")
-    texts = {row["text_id"]: authored_text(row["text"] or "") for row in rows(dump, "text")}
+    texts = {
+        row["text_id"]: authored_text(row["text"] or "", "forum") for row in rows(dump, "text")
+    }
     posts = defaultdict(list)
     for post in rows(dump, "post"):
         posts[post["discussion_id"]].append(post)

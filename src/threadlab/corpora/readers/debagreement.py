@@ -20,7 +20,7 @@ def read(folder: Path) -> Tables:
         pd.read_csv(folder / f"{part}.csv", usecols=columns, dtype=str, na_filter=False)
         for part in ("dev", "test")
     )
-    texts = pairs[list(TEXTS)].map(flattened_text).rename(columns=TEXTS)
+    texts = pairs[list(TEXTS)].map(flattened_text, markup="markdown").rename(columns=TEXTS)
     tables = pair_tables(texts, pairs["label"].map(LABELS))
     tables["relations"]["thread"] = pairs["submission_id"].to_numpy()
     return tables

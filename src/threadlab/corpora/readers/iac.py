@@ -50,7 +50,7 @@ def read(folder: Path) -> Tables:
             whole[post_id] = text
             if quoted[post]:
                 quoting.append((post_id, text))
-            words = authored_text(without_ranges(text, quoted[post]))
+            words = authored_text(without_ranges(text, quoted[post]), "forum")
             rows.append((file.stem, post_id, f"{file.stem}:{parent}", author, words))
         utterances += sound_links(rows)
     return {
@@ -87,8 +87,8 @@ def _ratings(folder: Path, whole: dict[str, str]) -> pd.DataFrame:
                 name,
                 quote if position.get(quote, len(position)) < position[response] else None,
                 response,
-                excerpt_text(text[link["quote_start"] : link["quote_end"]].strip()),
-                excerpt_text(text[link["response_start"] : link["response_end"]].strip()),
+                excerpt_text(text[link["quote_start"] : link["quote_end"]].strip(), "forum"),
+                excerpt_text(text[link["response_start"] : link["response_end"]].strip(), "forum"),
                 float(link["agreement"]),
             )
         )

@@ -14,7 +14,7 @@ from threadlab.corpora.derailment_labels import OUTCOMES
 from threadlab.corpora.labelled import TRUTH, as_utterances, decode, read_conversations
 from threadlab.corpora.schemas import Tables
 from threadlab.errors import ThreadlabError
-from threadlab.importing.records import from_file
+from threadlab.importing.inputs import from_file
 from threadlab.text.quotations import authored_text, on_one_line
 
 SCHEMAS = {"outcomes": OUTCOMES}
@@ -63,5 +63,7 @@ def read(
         raise ThreadlabError(
             f"{found.source} needs both conversations that derail and ones that do not."
         )
-    civil = civil.assign(text=civil["text"].map(authored_text).map(on_one_line))
+    civil = civil.assign(
+        text=civil["text"].map(authored_text, markup=found.markup).map(on_one_line)
+    )
     return {"utterances": as_utterances(civil), "outcomes": outcomes[list(OUTCOMES.columns)]}

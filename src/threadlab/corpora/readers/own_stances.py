@@ -12,7 +12,7 @@ import pandera.pandas as pa
 from threadlab.corpora.labelled import as_utterances, decode, read_conversations
 from threadlab.corpora.schemas import Tables
 from threadlab.errors import ThreadlabError
-from threadlab.importing.records import from_file
+from threadlab.importing.inputs import from_file
 from threadlab.text.quotations import with_parts
 
 MEANINGS = {"agree": "agree", "disagree": "disagree", "none": "none", "neutral": "none"}
@@ -44,7 +44,7 @@ def read(
     labels = decode(found, comments["label"], MEANINGS, "agree, disagree or none")
     alone = labels.isin(["agree", "disagree"]) & comments["parent"].isna()
     found.refuse(alone, "it has a label, but its parent is not there.")
-    comments = with_parts(comments)
+    comments = with_parts(comments, found.markup)
     if empty := (labels.notna() & (comments["authored"] == "")).sum():
         log.warning(f"Labelled, but left out for having no words of their own: {empty:,}.")
     utterances = as_utterances(comments.assign(text=comments["authored"]))

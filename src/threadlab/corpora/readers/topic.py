@@ -14,7 +14,7 @@ from threadlab.corpora.labelled import TRUTH
 from threadlab.corpora.schemas import Tables, chain, utterance_table
 from threadlab.corpora.sentences import SENTENCES, label_tables
 from threadlab.errors import ThreadlabError
-from threadlab.importing.records import from_file
+from threadlab.importing.inputs import from_file
 
 SCHEMAS = {"sentences": SENTENCES}
 REQUIRED = ["conversation_id", "speaker", "text", "important"]

@@ -38,4 +38,4 @@ def read(folder: Path) -> Tables:
 
 
 def _clean(content: str) -> str:
-    return flattened_text(LINK.sub(r"\1", INDENT.sub("", content))).strip("= ")
+    return flattened_text(LINK.sub(r"\1", INDENT.sub("", content)), "wiki").strip("= ")

@@ -2,10 +2,14 @@
 
 import re
 
+from threadlab.text.markup.tags import paired_tags
+
 BLOCKS = {"quote": "blockquote"} | dict.fromkeys(["code", "php", "html"], "pre")
-DROPPED = frozenset({"attach", "attachment", "img", "media", "s", "strike", "video", "youtube"})
+MEDIA = frozenset({"attach", "attachment", "img", "media", "video", "youtube"})
 BREAKING = frozenset({"*", "center", "details", "indent", "left", "list", "right", "table", "tr"})
-STYLING = frozenset("b color email font highlight i size spoiler sub sup td u url user".split())
+STYLING = frozenset(
+    "b color email font highlight i s size spoiler strike sub sup td u url user".split()
+)
 TAG = re.compile(
     r"\[(?P<end>/?)(?P<name>[a-z]++|\*)"
     r"""(?P<value>(?:=| \w++=)(?:"[^"\n]{0,200}+"|[^\]\[\n])*+|(?::\w++)++)?\]""",
@@ -19,15 +23,7 @@ def from_bbcode(text: str) -> str:
     """
     if "[/" not in text:
         return text
-    tags = list(TAG.finditer(text))
-    waiting: dict[str, list[int]] = {}
-    paired: set[int] = set()
-    for tag in tags:
-        opened = waiting.setdefault(tag["name"].lower(), [])
-        if not tag["end"]:
-            opened.append(tag.start())
-        elif opened:
-            paired |= {opened.pop(), tag.start()}
+    paired = paired_tags(TAG.finditer(text))
     return TAG.sub(lambda tag: _as_html(tag, tag.start() in paired), text)
 
 
@@ -35,11 +31,11 @@ def _as_html(tag: re.Match[str], paired: bool) -> str:
     name = tag["name"].lower()
     if paired and name in BLOCKS:
         return f"\n\n<{tag['end']}{BLOCKS[name]}>\n\n"
-    if paired and name in DROPPED:
-        return f"<{tag['end']}del>"
+    if paired and name in MEDIA:
+        return f"<{tag['end']}object>"
     if paired or tag["end"] or tag["value"] or name == "*":
         if name in BREAKING or name in BLOCKS:
             return "\n\n"
-        if name in STYLING or name in DROPPED:
+        if name in STYLING or name in MEDIA:
             return " " if name == "td" else ""
     return tag[0]

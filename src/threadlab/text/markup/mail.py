@@ -2,6 +2,8 @@
 
 import re
 
+from threadlab.text.markup.prose import is_prose
+
 VERBS = ("wrote", "writes", "schrieb", "a écrit", "escribió", "ha scritto", "escreveu", "schreef")
 # Most comments have none of these, and are spared the work line by line.
 CUES = ("\n--", "\n___", "Sent from", "Get Outlook", "this email directly")
@@ -14,7 +16,10 @@ DATED = re.compile(
 NAMED = re.compile(
     rf"(?:\S+|(?:[A-Z\"][^\s]* ){{1,3}}(?:[A-Z]\S*|\S*@\S*)|[^@]*+@.*) {VERB} ?:|Quoting [^@]*+@.*:"
 )
-BY_MACHINE = re.compile(r"\d:\d\d|\w@\w")
+ADDRESS, TIME = re.compile(r"\w@\w"), re.compile(r"\d:\d\d")
+CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ().-]{7}")
+# A program's attribution has a date and a name, and none of these words.
+PERSONAL = re.compile(r"\b(?:you|your|I|we|he|she|they|it|that|this|what|who|is|are)\b(?![@.])")
 LONGEST_ATTRIBUTION = 250
 BANNER = re.compile(
     r"-{2,} ?(?:Original (?:Message|E-?mail)|Forwarded (?:message|by .*)|Ursprüngliche Nachricht"
@@ -31,18 +36,27 @@ FOOTER = re.compile(
     r"Sent from my (?:[\w-]+ ){0,2}"
     r"(?:iPhone|iPad|Android|BlackBerry|Galaxy|phone|smartphone|device)"
     r"(?: using \w+)?\.?|Sent from (?:Yahoo )?(?:Mail|Outlook)(?: (?:for|on) [\w ]+)?"
-    r"|Get Outlook for (?:iOS|Android)\b.*"
-    r"|Reply to this email directly(?:,| or) view it on GitHub.*|You are receiving this because .*"
+    r"|Get Outlook for (?:iOS|Android)(?: ?\W?https?:\S+)?"
+    r"|Reply to this email directly(?:,| or) view it on GitHub"
+    r"(?:\W+(?:https?:\S+|or unsubscribe|or mute the thread))*\W*"
+    r"|You are receiving this because (?:you (?:were (?:mentioned|assigned)|commented"
+    r"|(?:authored the|are subscribed to this) thread|modified the \S+ state)"
+    r"|your review was requested)\W*(?:Message ID:.*)?"
 )
-LIST_FOOTER = re.compile(r"mailing list|To unsubscribe|You received this message because")
+LIST_FOOTER = re.compile(
+    r"mailing list|[Ss]ubscribe|You received this message because|To view this"
+)
 SIGNATURE_LINES = 8
 LONGEST_SIGNATURE_LINE = 100
 TAG = re.compile(r"</?\w[^<>]*>")
 
 
-def from_mail(text: str) -> str:
+def from_mail(text: str, is_mail: bool, code: list[str]) -> str:
     """Return `text` without headers, signatures and "… wrote:" lines, and with any earlier message
     that it repeats unmarked inside a `<blockquote>`.
+
+    Unless the text is known to be mail, an unmarked message or a signature needs an address or the
+    like to show what it is. The lines that are removed are added to `code`.
     """
     cues = CUES + CUES_WITH_COLON if ":" in text else CUES
     if not (text.startswith("--") or any(map(text.__contains__, cues))):
@@ -52,12 +66,11 @@ def from_mail(text: str) -> str:
     marked = [line.lstrip().startswith((">", "<blockquote")) for line in raw]
     lines = [TAG.sub("", line).lstrip("> ").strip()[: LONGEST_ATTRIBUTION + 1] for line in raw]
     kept: list[str] = []
-    is_mail = has_words = False
-    at = 0
+    has_words, at = False, 0
     while at < len(raw):
-        end, opens_message = _furniture(lines, marked, at) if lines[at] else (at, False)
+        end, opens_message = _furniture(lines, marked, at, is_mail) if lines[at] else (at, False)
         if end == at and has_words and not marked[at]:
-            end = _signature_end(raw[at], lines, marked, at)
+            end = _signature_end(raw[at], lines, marked, at, is_mail)
         if end == at:
             # A mail program marks every quoted line, so the first unmarked one is the reply.
             ends_quote = is_mail and at > 0 and marked[at - 1] and not marked[at]
@@ -66,6 +79,7 @@ def from_mail(text: str) -> str:
             at += 1
             continue
         kept += ["".join(TAG.findall("".join(raw[at:end]))), ""]
+        code += lines[at:end]
         heads_this_mail = not has_words and HEADER.match(lines[at])
         if opens_message and not (marked[at] or heads_this_mail or _quotes(lines, marked, end)):
             kept += ["<blockquote>", ""]
@@ -79,7 +93,7 @@ def _quotes(lines: list[str], marked: list[bool], start: int) -> bool:
     return next((marked[at] for at in ahead if marked[at] or lines[at]), False)
 
 
-def _furniture(lines: list[str], marked: list[bool], at: int) -> tuple[int, bool]:
+def _furniture(lines: list[str], marked: list[bool], at: int, is_mail: bool) -> tuple[int, bool]:
     """Return where the header, banner or attribution at line `at` ends, which is `at` if there is
     none, and whether an earlier message follows it.
     """
@@ -91,11 +105,12 @@ def _furniture(lines: list[str], marked: list[bool], at: int) -> tuple[int, bool
         return end, True
     for end in (at + 1, at + 2):  # A long attribution is wrapped.
         line = " ".join(lines[at:end]).strip()
-        if ":" not in line[-3:] or len(line) > LONGEST_ATTRIBUTION:
+        if ":" not in line[-3:] or len(line) > LONGEST_ATTRIBUTION or PERSONAL.search(line):
             continue
         is_dated = DATED.fullmatch(line)
-        if is_dated and BY_MACHINE.search(line):
-            return end, True
+        if is_dated and (ADDRESS.search(line) or TIME.search(line)):
+            quotes = is_mail or ADDRESS.search(line) or marked[at] or _quotes(lines, marked, end)
+            return (end, True) if quotes else (at, False)
         if end == at + 1 and (is_dated or NAMED.fullmatch(line)) and _quotes(lines, marked, end):
             return end, False
     return at, False
@@ -115,7 +130,7 @@ def _headers_end(lines: list[str], start: int) -> int:
     return end if is_block else start
 
 
-def _signature_end(line: str, lines: list[str], marked: list[bool], at: int) -> int:
+def _signature_end(line: str, lines: list[str], marked: list[bool], at: int, is_mail: bool) -> int:
     """Return the end of the signature or the list's footer that `line` opens, or else `at`."""
     if not line.startswith(("--", "___")) or line.strip("-_ "):
         return at
@@ -123,6 +138,9 @@ def _signature_end(line: str, lines: list[str], marked: list[bool], at: int) -> 
     while end < min(at + 2 * SIGNATURE_LINES, len(lines)) and lines[end] and not marked[end]:
         end += 1
     block = lines[at + 1 : end]
+    said = [line for line in block if is_prose(line) and not LIST_FOOTER.search(line)]
+    if said or not (is_mail or any(map(CONTACT.search, block))):
+        return at
     if LIST_FOOTER.search(" ".join(block[:2])):
         return end
     if any(len(line) > LONGEST_SIGNATURE_LINE for line in block):

@@ -5,12 +5,11 @@ from itertools import groupby
 
 import pyromark
 
+from threadlab.text.markup import Markup
 from threadlab.text.markup.literals import hide, hide_match
 
 PARSER = pyromark.Markdown(
-    options=pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-    | pyromark.Options.ENABLE_TASKLISTS
+    options=pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_TASKLISTS
 )
 SIGN = re.compile(r"[<>&\[*`~\\|#^]")
 LOOSE_UNDERSCORE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")
@@ -25,11 +24,14 @@ PLAIN = re.compile(
     r"|\\_\(ツ\)_|\\\\(?=\w)|(?<=\w:)\\"  # A shrug, and Windows paths.
     r"|(?<=[-^>;.@=])_++(?=[-^<;.@=\ufdd0-\ufdef])|(?<![\w_])__[a-z]++__(?![\w_])"  # ^_^, __init__
     r")"
-    r"|^ *+(?:\d++[.)](?=\s)|#(?= of\b)|\+(?= ?\d| *$)|\[[^\]\n]++\]:(?! *+<?https?://))",
+    r"|^ *+(?:\d++[.)](?=\s)|#(?= of\b)|\+(?= ?\d| *$))|\](?=:(?! *+<?https?://))|\\(?=<)",
     re.MULTILINE,
 )
 DIVIDER = re.compile(r"^ *+(?:~{3,}+|={3,}+|--|\*\*) *+$|~{4,5}(?= *+$)(?<!~{6})", re.MULTILINE)
-FENCE = re.compile(r"^ *+(?:~{3,}|`{3,}+(?!\w*$))", re.MULTILINE)
+FENCE = re.compile(r"^[ >*+-]*+(?:\d++[.)] ++)?(?P<signs>(?:(?:~{3,}+|`{3,}+) *+)++)", re.MULTILINE)
+TABLE_RULE = re.compile(r"[ |:-]*+")
+# Only what looks like an address is taken for one, since the parser would drop it.
+NO_ADDRESS = re.compile(r"(?<=\])\((?![^\s()]{0,500}[/.#:])")
 SPOILER = re.compile(r">!([^\n>]{1,500}?)!(?:&lt;|" + hide("<") + ")")
 ENCLOSED_QUOTE = re.compile(r"^(>{2,}+[^>\n]{1,500}?)" + hide("<") + "{2,}", re.MULTILINE)
 # CommonMark, unlike most sites, does not end bold text between punctuation and a letter.
@@ -45,7 +47,7 @@ FACE = re.compile(
 )
 LEADING_SIGN = re.compile(r"^ *>")
 LONE_TAG = re.compile(r"<[^<>]*>")
-AMOUNT = re.compile(r" *+>[$£€]?\d")
+AMOUNT = re.compile(r" *+> ?[$£€]?\d")
 ANSWER = re.compile(
     r"\W*(?:yes|yeah|yep|no|nope|agreed|exactly|true|wrong|right|correct|nonsense|thanks"
     r"|I (?:dis)?agree)[,.!]",
@@ -58,9 +60,13 @@ def has_markdown(text: str) -> bool:
     return bool(SIGN.search(text) or LOOSE_UNDERSCORE.search(text) or LINE_SIGN.search("\n" + text))
 
 
-def to_html(text: str) -> str:
+def to_html(text: str, markup: Markup) -> str:
     """Return `text` as HTML. Its `<` signs must have been vetted by `tags.vetted`."""
-    text = FENCE.sub(hide_match, DIVIDER.sub("", text))
+    text = FENCE.sub(_without_fence, DIVIDER.sub("", text))
+    if "](" in text:
+        text = NO_ADDRESS.sub(hide_match, text)
+    if "|" in text and "-" in text:
+        text = "\n".join(_without_tables(text.split("\n")))
     if "^(" in text:
         text = SUPERSCRIPT.sub(r"\1", text)
     text = PLAIN.sub(hide_match, text)
@@ -69,8 +75,28 @@ def to_html(text: str) -> str:
     if ">" in text:
         text = ALERT.sub(lambda alert: re.sub(r"(?m)^> ?", "", alert[1]), text)
         text = ENCLOSED_QUOTE.sub(r"\1\n\n", SPOILER.sub(r"\1", text))
-        text = "\n".join(_with_quotations_closed(text.split("\n")))
+        text = "\n".join(_with_quotations_closed(text.split("\n"), markup))
     return PARSER.html(text)
+
+
+def _without_fence(found: re.Match[str]) -> str:
+    """Remove a fence that nothing closes, since it would make all that follows into code."""
+    return found[0].removesuffix(found["signs"])
+
+
+def _without_tables(lines: list[str]) -> list[str]:
+    """Return each row of a table as a paragraph. The parser would drop a row's spare cells."""
+    rules = [
+        at
+        for at, line in enumerate(lines)
+        if at and "|" in line and "-" in line and TABLE_RULE.fullmatch(line)
+    ]
+    for rule in rules:
+        lines[rule], at = "|", rule - 1
+        while at < len(lines) and ("|" in lines[at] or at < rule):
+            lines[at] = lines[at].replace("|", " ").strip() + "\n"
+            at += 1
+    return lines
 
 
 def _kind(line: str) -> str:
@@ -81,7 +107,7 @@ def _kind(line: str) -> str:
     return "plain"
 
 
-def _with_quotations_closed(lines: list[str]) -> list[str]:
+def _with_quotations_closed(lines: list[str], markup: Markup) -> list[str]:
     """Decide where each `>` quotation ends, and which `>` signs open none.
 
     `>50%` is an amount unless the comment has a paragraph of its author's apart from that line.
@@ -105,7 +131,14 @@ def _with_quotations_closed(lines: list[str]) -> list[str]:
         if kind == "plain" and place and kinds[place - 1] == "quoted":
             is_enclosed = kinds[place + 1 : place + 2] == ["quoted"]
             quoted = runs[place - 1][1]
-            if not _continues(quoted, run, place + 2 in authored, bool(authored), is_enclosed):
+            # Only a site that follows Markdown here lets a quotation run on without a sign.
+            lazy = markup in ("markdown", "github", "forum")
+            has_reply = bool(authored) and (lazy or markup == "mail")
+            reply_follows, is_enclosed = (
+                lazy and place + 2 in authored,
+                is_enclosed and markup != "chat",
+            )
+            if not _continues(quoted, run, reply_follows, has_reply, is_enclosed):
                 closed.append("")
         closed += run
     return closed

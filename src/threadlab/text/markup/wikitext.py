@@ -3,6 +3,7 @@
 import re
 
 from threadlab.text.markup.literals import hide
+from threadlab.text.markup.prose import is_prose
 
 MONTH = r"[A-Z][a-z]{2,8}"
 TIMESTAMP = re.compile(
@@ -18,6 +19,11 @@ UNSIGNED = re.compile(r"Preceding (?:\[\[[^\]\[]*\]\]|unsigned|undated) comment 
 BEFORE_NAME = re.compile(
     r"(?:[-–—\s(]|&[mn]dash;|'{2,3}+(?!\w)|<[a-z][^<>]*>)(?:[-–—\s(]|<[a-z][^<>]*>)*+$"
 )
+DECORATION = re.compile(
+    r"\[\[[^\]\[]*+\]\]|\[http[^\]\[]*+\]|<[^<>]*+>|&#?\w++;|\b(?:talk|contribs?|contributions)\b",
+    re.IGNORECASE,
+)
+BARE_WORD = re.compile(r"[^\W\d_]{3}")
 IN_SENTENCE = re.compile(r"\b(?:at|of|on|from|since|until|by|before|after) $")
 
 BRACES = re.compile(r"(\{\{|\}\})")
@@ -74,7 +80,9 @@ def from_wikitext(text: str) -> str:
 
 
 def _label(link: re.Match[str]) -> str:
-    return "" if MEDIA.match(link["page"]) else link["label"] or link["page"]
+    if MEDIA.match(link["page"]):
+        return " ".join(filter(is_prose, (link["label"] or "").split("|")))
+    return link["label"] or link["page"]
 
 
 def _without_signatures(text: str) -> str:
@@ -98,8 +106,11 @@ def _signer(line: str) -> int | None:
     if notice := UNSIGNED.search(line):
         return notice.start()
     if links := list(USER_LINK.finditer(line)):
+        # A link that words follow addresses someone, and signs nothing.
         names = [link[1].replace("_", " ").casefold() for link in links]
-        return links[names.index(names[-1])].start()
+        for link, name in zip(links, names, strict=True):
+            if name == names[-1] and not BARE_WORD.search(DECORATION.sub("", line[link.start() :])):
+                return link.start()
     shown = SHOWN_NAME.search(line) if "(talk" in line.lower() else BARE_NAME.search(line)
     return shown.start() if shown else None
 
@@ -129,6 +140,8 @@ def _template(inside: str, is_wiki: bool) -> str:
         return ", ".join(hide("@") + user.strip() for user in plain)
     if name in WRAPPING and arguments:
         return first
-    if name in SILENT or (is_wiki and arguments):
+    if name in SILENT:
         return ""
+    if is_wiki and arguments:
+        return " ".join(filter(is_prose, named + plain))
     return title if is_wiki else hide("{{") + inside + hide("}}")
