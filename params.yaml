@@ -16,6 +16,8 @@ splits:
 
 liwc: null # your LIWC .dic file; null uses the open lexicon
 
+quotations: false # true puts corpus text in a run's agreement paper, which you must then not publish
+
 own: # docs/your-own.md walks through both
   corpora: {} # such as {support: {study: derailment, file: my/threads.csv}}
   models: {} # such as {bayes: {study: agreement, file: my/bayes.py}}

@@ -120,6 +120,14 @@ def test_a_download_that_is_slow_but_steady_is_waited_for(served, monkeypatch):
     assert not constants.HF_HUB_DISABLE_XET
 
 
+@pytest.mark.parametrize("name", ["model.safetensors", "tokenizer.json"])
+def test_a_damaged_file_in_the_cache_is_fetched_again(served, name):
+    file = hub.locate("a/b", COMMIT) / name
+    file.resolve().chmod(0o644)
+    file.write_bytes(served.files[name][:-9] + bytes(9))
+    assert (hub.locate("a/b", COMMIT) / name).read_bytes() == served.files[name]
+
+
 class SocksProxy(socketserver.StreamRequestHandler):
     """Passes every SOCKS5 connection to the hub on loopback, whichever host was asked for."""
 

@@ -75,6 +75,54 @@ def test_a_model_imports_the_files_beside_it_and_sees_their_edits(tmp_path):
         assert list(ask(file, table, table)["agree"]) == [3 * factor]
 
 
+REMEMBERING = {
+    "a global": "seen = []\ndef predict(train, test):\n    return answer(seen, test)",
+    "a rebound global": (
+        "seen = []\ndef predict(train, test):\n    global seen\n    seen = [*seen]\n"
+        "    return answer(seen, test)"
+    ),
+    "a default": "def predict(train, test, seen=[]):\n    return answer(seen, test)",
+    "a closure": "predict = (lambda seen: lambda train, test: answer(seen, test))([])",
+    "a cache": (
+        "import functools\nmemory = functools.cache(lambda: [])\n"
+        "def predict(train, test):\n    return answer(memory(), test)"
+    ),
+    "an object": (
+        "class Model:\n    def __init__(self):\n        self.seen = []\n"
+        "    def predict(self, train, test):\n        return answer(self.seen, test)\n"
+        "predict = Model().predict"
+    ),
+}
+ANSWER = """
+def answer(seen, test):
+    seen.append(1)
+    return test.assign(agree=len(seen))[["agree"]]
+"""
+
+
+@pytest.mark.parametrize("source", REMEMBERING.values(), ids=REMEMBERING)
+def test_a_model_remembers_nothing_of_an_earlier_fold(tmp_path, source):
+    table, file = pd.DataFrame({"text": ["abc"], "label": ["agree"]}), tmp_path / "mine.py"
+    file.write_text(ANSWER + source)
+    exec(ANSWER + source, notebook := {"__name__": "notebook"})
+    for predict in (file, notebook["predict"]):
+        assert [ask(predict, table, table)["agree"][0] for _ in range(2)] == [1, 1]
+
+
+def test_nor_does_a_file_beside_it(tmp_path):
+    table, file = pd.DataFrame({"text": ["abc"], "label": ["agree"]}), tmp_path / "mine.py"
+    (tmp_path / "my_memory.py").write_text(ANSWER + REMEMBERING["a global"])
+    file.write_text("from my_memory import predict")
+    assert [ask(file, table, table)["agree"][0] for _ in range(2)] == [1, 1]
+
+
+@pytest.mark.parametrize("dataset", DATASETS)
+def test_small_scores_are_not_rounded_into_ties(run, dataset):
+    small, usual = run(dataset, SPY.replace("length * n", "length * n / 2**40")), run(dataset, SPY)
+    assert list(small["score"].rank()) == list(usual["score"].rank())
+    assert list(small["prediction"]) == list(usual["prediction"])
+
+
 def test_rows_are_matched_by_their_index_or_refused():
     table = pd.DataFrame({"id": ["c", "b", "a"], "text": ["x", "xx", "xxx"], "label": "agree"})
 

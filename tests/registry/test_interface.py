@@ -38,6 +38,30 @@ def test_a_corpus_has_the_items_and_folds_of_the_workflow(sample, study, name, c
     assert capsys.readouterr().out == ""
 
 
+def test_cached_tables_that_have_changed_are_made_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("THREADLAB_CACHE", str(tmp_path))
+    whole = threadlab.load_corpus("bc3", sample=True).utterances
+    [file] = tmp_path.rglob("utterances.parquet")
+    pd.read_parquet(file).assign(text="Changed.").to_parquet(file)
+    pd.testing.assert_frame_equal(threadlab.load_corpus("bc3", sample=True).utterances, whole)
+
+
+def test_predictions_with_no_item_in_common_are_not_compared(root, tmp_path, capsys):
+    file = root / "tests/evaluation/hierarchical_multi-fp32.parquet"
+    rows = pd.read_parquet(file)
+    rows.assign(item="x" + rows["item"].astype(str)).to_parquet(other := tmp_path / "a.parquet")
+    assert main(["compare", str(file), str(file)]) == 0
+    assert main(["compare", str(file), str(other)]) == 1
+    assert "no model that is tested on the same items" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["wiki_validation", "cmv_validation"])
+def test_a_data_sets_utterances_are_those_of_its_conversations(sample, name):
+    corpus = threadlab.load_corpus(name, sample=True)
+    assert set(corpus.utterances["conversation_id"]) == set(corpus.items["item"])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(("study", "name"), DATASETS.items())
 def test_evaluate_gives_the_paired_tests_that_the_workflow_gives(sample, bayes, study, name):

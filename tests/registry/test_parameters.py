@@ -51,6 +51,18 @@ def test_the_second_released_file_loads_whole(local, scale):
     assert expected.items() <= flat(local(text, scale).model_dump()).items()
 
 
+def test_a_whole_file_is_told_where_it_differs_from_todays(local, root, caplog):
+    todays = (root / "params.yaml").read_text()
+    local(todays), local("splits: {folds: 9}")
+    assert not caplog.text
+    tree = yaml.safe_load(todays)
+    default, tree["splits"]["folds"] = tree["splits"]["folds"], 9
+    local(yaml.safe_dump(tree))
+    assert caplog.messages[0].splitlines()[1:] == [
+        f"  splits.folds: 9, where the default is {default}"
+    ]
+
+
 def test_an_alpha_of_one_is_migrated_in_a_file_and_refused_on_the_command_line(local, caplog):
     assert local("derailment: {alpha: 1}").derailment.alpha == 0.9
     assert "1 is read as 0.9" in caplog.text

@@ -31,6 +31,7 @@ def ran(new_checkout, root, raw):
     parameters = yaml.safe_load((folder / "params.yaml").read_text())
     # The published number of bootstrap draws stays, so that other studies keep their intervals.
     parameters["scales"]["cpu"] = parameters["scales"]["sample"] | {"evaluation": {}}
+    parameters["quotations"] = True
     (folder / "params.yaml").write_text(yaml.safe_dump(parameters, sort_keys=False))
     checkout.threadlab("reproduce", "--", "agreement")
     return checkout
@@ -61,6 +62,6 @@ def test_a_finished_study_is_accepted_and_the_others_stay(ran, root):
     for name in ("agreement.safetensors", "agreement.md"):
         shipped = ran.path / "src/threadlab/applying/models" / name
         assert shipped.read_bytes() == (run / "models" / name).read_bytes()
-    # The local paper quotes the corpus, and the published one must not.
+    # The local paper was asked to quote the corpus, and the published one must not.
     assert "Response" in pd.read_csv(run / "report/tables/agreement/mistakes.csv")
     assert "Response" not in pd.read_csv(reports / "tables/agreement/mistakes.csv")

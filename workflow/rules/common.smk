@@ -235,8 +235,8 @@ def exhibits(folder, kind, ending):
 
 
 def quoted_texts(wildcards):
-    """The corpus text that a paper quotes. A rebuilt paper is published, so it quotes none."""
-    quotes = wildcards.study == "agreement" and not RUN.rebuilds
+    """The corpus text that a paper quotes if asked to. A rebuilt paper, being public, never does."""
+    quotes = SETTINGS.quotations and wildcards.study == "agreement" and not RUN.rebuilds
     return "<results>/agreement/mistake_texts.parquet" if quotes else []
 
 

@@ -81,10 +81,10 @@ class Agreement(StudyProtocol):
         labels, highest = scores.idxmax(axis=1).to_numpy(), scores.max(axis=1).to_numpy(float)
         decided = self.items.iloc[rows][["group", "item", "label"]].assign(
             prediction=scorer.predict(rows) if scorer.predict else labels,
-            score=highest if scorer.predict else highest.round(2),
+            score=highest if scorer.predict else scorer.stored(highest, 2),
             validation=np.nan if scorer.validation is None else scorer.validation,
             **{
-                column: scores[label].to_numpy(float).round(2) if label in scores else 0.0
+                column: scorer.stored(scores[label].to_numpy(float), 2) if label in scores else 0.0
                 for label, column in probability_columns(self.study).items()
             },
         )

@@ -41,6 +41,10 @@ def graded_against(
         if names != [] and len(rows := ours.read(study, names)):
             others = other.read(study, names)
             shared = others.merge(rows[CONDITION].drop_duplicates()) if len(others) else others
+            if not alone and len(shared):
+                # Two runs may each have a corpus of one name, with different items.
+                common = shared.merge(rows[[*CONDITION, "item"]].drop_duplicates())
+                shared = shared.merge(common[CONDITION].drop_duplicates())
             if not alone:
                 rows = rows.merge(shared[CONDITION].drop_duplicates()) if len(shared) else shared
             tables.append(grade_models(rows, shared, study, settings).assign(study=study))
@@ -128,7 +132,9 @@ def compare_runs(first: str, second: str | None, output: Path | None) -> int:
         settings = EvaluationSettings(**ours.parameters["evaluation"])
     graded = graded_against(ours, other, settings, alone=False)
     if graded.empty:
-        raise ThreadlabError(f"{ours.name} and {other.name} have no model on a corpus in common.")
+        raise ThreadlabError(
+            f"{ours.name} and {other.name} have no model that is tested on the same items."
+        )
     lines = [f"A score is that of {ours.name}, and the other is that of {other.name}."]
     lines += [*ours.remarks, *other.remarks]
     if not (ours.parameters and other.parameters):

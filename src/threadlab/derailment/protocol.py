@@ -27,9 +27,10 @@ Scores = list[npt.NDArray[np.float64]]
 """For each conversation, the score after each of its comments."""
 
 
-def peaks(scores: Scores) -> npt.NDArray[np.float64]:
+def peaks(scores: Scores, exact: bool = False) -> npt.NDArray[np.float64]:
     """Return each conversation's highest score, since it is flagged when any of its prefixes is."""
-    return np.array([prefixes.max() for prefixes in scores]).round(DECIMALS)
+    highest = np.array([prefixes.max() for prefixes in scores])
+    return highest if exact else highest.round(DECIMALS)
 
 
 def separation(scores: Scores, derails: npt.NDArray[np.bool_]) -> float:
@@ -113,12 +114,12 @@ class Derailment(StudyProtocol):
         tested = self.items.iloc[rows]
         # A model may score with counts. Multiplying makes those floats, and leaves floats alone.
         scores = [each * 1.0 for each in scorer.score(rows)]
-        highest, derails = peaks(scores), tested["derails"].to_numpy()
+        highest, derails = peaks(scores, scorer.exact), tested["derails"].to_numpy()
         threshold, validation = scorer.threshold, scorer.validation
         if threshold is None:
             known = fold.known(scorer)
             held_out, outcomes = scorer.score(known), self.items["derails"].to_numpy()[known]
-            threshold = best_threshold(peaks(held_out), outcomes, accuracy)
+            threshold = best_threshold(peaks(held_out, scorer.exact), outcomes, accuracy)
             validation = separation(held_out, outcomes)
         numbers, thresholds = np.full(len(rows), fold.number), np.full(len(rows), float(threshold))
         if self.cross_fits_threshold:
@@ -135,6 +136,8 @@ class Derailment(StudyProtocol):
             score=highest,
             threshold=thresholds,
             validation=np.nan if validation is None else validation,
-            prefixes=pd.Series([each.round(DECIMALS) for each in scores], tested.index, object),
+            prefixes=pd.Series(
+                [scorer.stored(each, DECIMALS) for each in scores], tested.index, object
+            ),
         )
         return Decisions(decided, threshold)

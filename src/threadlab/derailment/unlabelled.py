@@ -16,7 +16,7 @@ def _with_quotations(utterances: pd.DataFrame, tables: Path) -> pd.Series[str]:
     if not (file := tables / "quoting.parquet").exists():
         return utterances["text"]
     raw = utterances["id"].map(pd.read_parquet(file).set_index("id")["raw"])
-    return raw.map(excerpt_text, na_action="ignore").fillna(utterances["text"])
+    return raw.map(excerpt_text, na_action="ignore", markup="forum").fillna(utterances["text"])
 
 
 def make(

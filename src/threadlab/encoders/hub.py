@@ -1,6 +1,7 @@
 """Where an encoder's files are, and fetching them from the Hugging Face hub."""
 
 import json
+import logging
 import os
 import re
 import threading
@@ -14,6 +15,7 @@ from pathlib import Path
 from threadlab.core.digests import content_digest
 from threadlab.core.writing import FULL, says_full
 from threadlab.encoders.checkpoint import FILES
+from threadlab.encoders.checksums import damaged_files
 from threadlab.errors import ThreadlabError
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -27,6 +29,8 @@ COMMIT = re.compile("[0-9a-f]{40}")
 ANSWER_SECONDS = 30.0  # How long the hub may take to say which files a model has.
 STALL_SECONDS = 120.0  # How long a download may go without a new byte.
 CHUNK_BYTES = 1 << 14
+
+log = logging.getLogger("threadlab")
 
 
 def is_commit(revision: str | None) -> bool:
@@ -57,13 +61,20 @@ def locate(name: str, revision: str | None) -> Path:
             "`./reproduce` looks one up."
         )
     if folder := on_disk(name, revision):
-        return folder
+        if Path(name).is_dir() or not (damaged := damaged_files(folder)):
+            return folder
+        log.warning(f"The cached {damaged[0].name} of {name} is damaged, and is fetched again.")
+        for link in damaged:
+            link.resolve().unlink(missing_ok=True)
+            link.unlink(missing_ok=True)
     commit, files = _listing(name, revision)
     for file in sorted(files, key=lambda file: file.endswith(".safetensors")):
         download = partial(huggingface_hub.hf_hub_download, name, file, revision=commit)
         with _written_as_it_arrives():
             path = _patiently(name, download, STALL_SECONDS)
-    return Path(str(path)).parent
+    if damaged_files(folder := Path(str(path)).parent):
+        raise _unavailable(name, "a file arrived damaged")
+    return folder
 
 
 def resolve_revision(name: str, revision: str | None) -> str:

@@ -78,12 +78,18 @@ class Scorer:
 
     The protocol then selects as many of the best as the labels call important.
     """
+    exact: bool = False
+    """Whether its scores are kept unrounded, as a user's are, since they may be of any size."""
     predict: Callable[[Rows], Any] | None = None
     """A function from rows to decisions, for a model whose scores do not imply them."""
     store: Callable[[Path, float | None], None] | None = None
     """A function that saves the model to a file, with its threshold."""
     notes: Callable[[Rows], list[dict[str, Any]]] | None = None
     """A function from the scored rows to records for a side table, such as the training size."""
+
+    def stored(self, scores: Any, decimals: int) -> Any:
+        """Return an array of its `scores` as they are compared and stored."""
+        return scores if self.exact else scores.round(decimals)
 
 
 Fit = Callable[..., Scorer | None]

@@ -13,7 +13,7 @@ import pandas as pd
 
 from threadlab.core.source import script_imports
 from threadlab.errors import ThreadlabError
-from threadlab.learning.model import reuse
+from threadlab.learning.isolation import isolated
 
 Predict = Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame]
 
@@ -31,17 +31,16 @@ def _importing_beside(file: Path) -> Iterator[None]:
         sys.dont_write_bytecode = wrote
 
 
-@reuse
-def _load(file: Path, sources: dict[Path, bytes]) -> Predict:
-    """Run a file and return its `predict`; again whenever one of the `sources` has been edited."""
-    beside = {str(path.resolve()) for path in sources}
+def _load(file: Path) -> Predict:
+    """Run a file afresh, with those beside it that it imports, and return its `predict`."""
+    beside = {str(path.resolve()) for path in [file, *script_imports(file)[0]]}
     for name, loaded in list(sys.modules.items()):
         if name != "__main__" and getattr(loaded, "__dict__", {}).get("__file__") in beside:
             del sys.modules[name]
     importlib.invalidate_caches()
     module = sys.modules["own_model"] = ModuleType("own_model")
     module.__file__ = str(file)
-    exec(compile(sources[file], file, "exec"), vars(module))
+    exec(compile(file.read_bytes(), file, "exec"), vars(module))
     if not callable(getattr(module, "predict", None)):
         raise ThreadlabError(f"{file} defines no function predict(train, test).")
     predict: Predict = module.predict
@@ -50,19 +49,18 @@ def _load(file: Path, sources: dict[Path, bytes]) -> Predict:
 
 def _call(predict: Path | Predict, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(predict, Path):
-        return predict(train, test)
+        return isolated(predict)(train, test)
     if predict.suffix != ".py":
         raise ThreadlabError(f"{predict} is not a Python file.")
-    sources = {file: file.read_bytes() for file in [predict, *script_imports(predict)[0]]}
     with _importing_beside(predict):
-        return _load(predict, sources)(train, test)
+        return _load(predict)(train, test)
 
 
 def ask(predict: Path | Predict, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     """Call a user's `predict`, or that function in a file, and return its scores for `test`.
 
     Both tables have a `label`, which the function sees only in `train`. The result has the index of
-    `test` and a column for each label.
+    `test` and a column for each label. Nothing that the function keeps reaches its next call.
     """
     labels = sorted(set(train["label"]))
     asked = test.drop(columns="label").reset_index(drop=True)

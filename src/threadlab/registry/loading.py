@@ -1,6 +1,7 @@
 """A data set in Python, outside the workflow: `threadlab.load_corpus`."""
 
 import difflib
+import shutil
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -91,10 +92,13 @@ def prepare(registry: Registry, dataset: Dataset, sample: bool) -> tuple[StudyPr
         identity = [source_digest(write_tables.__module__, *readers), *map(content_digest, sources)]
         folder = cache / lines_digest([*identity, *(f"{c.name} {c.layout}" for c in corpora)])[:24]
         for corpus, source in zip(corpora, sources, strict=True):
-            if not (tables := folder / files.tables(corpus.name)).exists():
-                write_tables(corpus.reader, source, scratch / "tables", dict(corpus.layout))
+            tables = folder / files.tables(corpus.name)
+            if not (tables / f".{content_digest(tables)}").exists():  # Absent or damaged.
+                write_tables(corpus.reader, source, new := scratch / "tables", dict(corpus.layout))
+                (new / f".{content_digest(new)}").touch()
+                shutil.rmtree(tables, ignore_errors=True)
                 tables.parent.mkdir(parents=True, exist_ok=True)
-                (scratch / "tables").rename(tables)
+                new.rename(tables)
         (table := scratch / files.items(dataset)).parent.mkdir(parents=True)
         items.write(dataset.name, registry.items(dataset).within(folder), table)
         return registry.protocol(dataset).within(scratch).bind()(), folder
@@ -118,6 +122,9 @@ def load_corpus(name: str, *, sample: bool = False) -> LoadedCorpus:
         (pd.read_parquet(folder / files.tables(c) / "utterances.parquet") for c in dataset.corpora),
         ignore_index=True,
     )
+    if "texts" in shown:  # Its items are conversations, and its corpora may hold others.
+        kept = utterances["conversation_id"].isin(table["item"])
+        utterances = utterances[kept].reset_index(drop=True)
     corpus = registry.corpora.entries[dataset.corpus]
     facts = corpus.credit, corpus.licence, corpus.labelling
     return LoadedCorpus(name, dataset.study, *facts, utterances, table.join(shown))

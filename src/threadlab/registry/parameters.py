@@ -1,7 +1,9 @@
 """Reading the parameters: the defaults, the working folder's file, a scale, and `--set`."""
 
+import json
 import logging
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,7 @@ RETIRED: dict[str, str | None] = {
 }
 """Each key that a release had and this one has not, with the key that took its place, if any."""
 
+NEWER_KEYS = {"seed_factors", "quotations"}  # A whole file from an earlier release lacks these.
 LARGEST_ALPHA = 0.9
 
 NAMED_LISTS = (
@@ -91,10 +94,36 @@ def flattened(tree: Tree, prefix: str = "") -> Tree:
     return flat
 
 
+def _differences(defaults: Tree, local: Tree) -> tuple[str, ...]:
+    """Word each value of a whole `local` file that is not today's, and each named list it lacks."""
+    ours, theirs = flattened(defaults), flattened(local)
+    dropped = (key for key in ours if key.rpartition(".")[0] in NAMED_LISTS and key not in theirs)
+    return (
+        *(
+            f"  {key}: {json.dumps(value, default=str)}, where the default is "
+            f"{json.dumps(ours[key])}"
+            for key, value in theirs.items()
+            if key in ours and value != ours[key]
+        ),
+        *(f"  {key}: left out" for key in dropped if _lookup(local, key.rpartition(".")[0])),
+    )
+
+
+@cache  # One command loads the parameters several times.
+def _remark_on_differences(source: str, differences: tuple[str, ...]) -> None:
+    if differences:
+        log.warning(
+            f"{source} is a whole copy of the parameters, so it overrides every default. These "
+            "values differ from today's; delete any that you did not choose yourself:\n"
+            + "\n".join(differences)
+        )
+
+
 def _laid_over(defaults: Tree, local: Any, source: str) -> Tree:
     if not isinstance(local, dict):
         raise ThreadlabError(f"{source} must hold parameters, such as `splits: {{folds: 10}}`.")
-    if defaults.keys() - {"seed_factors"} <= local.keys():  # The first release lacks that key.
+    if defaults.keys() - NEWER_KEYS <= local.keys():
+        _remark_on_differences(source, _differences(defaults, local))
         # If a whole copy of the file leaves out a named model or candidate, that is deliberate.
         for key in NAMED_LISTS:
             if _lookup(local, key):

@@ -78,6 +78,8 @@ class Settings(Section):
     splits: SplitSettings
     liwc: str | None
     """A LIWC `.dic` file; null uses the open lexicon."""
+    quotations: bool
+    """Whether a run's own agreement paper quotes the misclassified pairs. Then keep it private."""
     evaluation: EvaluationSettings
     seed_factors: dict[Literal["hierarchical_multi", "hierarchical_full"], PositiveInt]
     """How many times its usual seeds a model gets, where the claims need that precision."""

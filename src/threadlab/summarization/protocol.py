@@ -54,7 +54,7 @@ class Summarization(StudyProtocol):
         decided = sentences[["group", "item"]].assign(
             label=as_labels(sentences["important"]),
             prediction=as_labels(chosen),
-            score=scores.round(DECIMALS),
+            score=scorer.stored(scores, DECIMALS),
             validation=np.nan if scorer.validation is None else scorer.validation,
         )
         return Decisions(decided, threshold)

@@ -13,4 +13,4 @@ def fit(items: pd.DataFrame, fold: Fold, seed: int, predict: Path | Predict) -> 
     """Call `predict` once, with the whole training side."""
     table = shown(items)
     scores = ask(predict, table.iloc[fold.train], table.iloc[fold.test])
-    return Scorer(lambda rows: scores.loc[rows])
+    return Scorer(lambda rows: scores.loc[rows], exact=True)

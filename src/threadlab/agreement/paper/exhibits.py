@@ -462,9 +462,8 @@ def mistakes(results: Results) -> Table:
     ]
     caption = "For each label and prediction, the surest mistake of the groups chosen in the folds."
     if results.texts is None:
-        return Table(
-            "mistakes", f"{caption} The paper of a local run shows the text.", header, rows
-        )
+        caption += " A run of your own shows the text if you set quotations to true."
+        return Table("mistakes", caption, header, rows)
     texts = found.merge(pd.read_parquet(results.texts))[["quote", "response"]]
     for row, both in zip(rows, texts.to_numpy(), strict=True):
         row += [textwrap.shorten(text, EXCERPT, placeholder="…") for text in both]

@@ -25,4 +25,4 @@ def fit(items: pd.DataFrame, fold: Fold, seed: int, predict: Path | Predict) -> 
     by_row = {
         row: prefix_scores.to_numpy() for row, prefix_scores in scores.groupby(prefixes["row"])
     }
-    return Scorer(lambda rows: [by_row[row] for row in rows])
+    return Scorer(lambda rows: [by_row[row] for row in rows], exact=True)

@@ -15,4 +15,4 @@ def fit(items: pd.DataFrame, fold: Fold, seed: int, predict: Path | Predict) -> 
     table = shown(items)
     asked = table.iloc[np.union1d(fold.validation, fold.test)]
     scores = ask(predict, table.iloc[fold.fit], asked)["important"]
-    return Scorer(lambda rows: scores[rows])
+    return Scorer(lambda rows: scores[rows], exact=True)
