@@ -106,12 +106,26 @@ def test_a_post_without_words_or_author_keeps_its_place(cases, read, name, path,
         "3/4/24, 1:0{}\u202fPM - ",
         "[04.03.24, 10:0{}:00] ",
         "4/3/24 1:0{} p. m. - ",
+        "4/3/24\xa01:0{}\xa0– ",
     ],
 )
 def test_whatsapp_in_any_phones_spelling(read, start):
     said = ['Ash named the group "Choir: altos"', "Ash: Hi: all", "Elm: <Media omitted>", "Ash: Oh"]
     table = read("".join(f"{start.format(n)}{line}\n" for n, line in enumerate(said)), "chat.txt")
     assert list(table["speaker"] + "|" + table["text"]) == ["Ash|Hi: all", "Elm|", "Ash|Oh"]
+
+
+def test_a_message_of_an_unknown_type_is_kept_and_notices_are_counted(cases, read, caplog):
+    content = json.loads((cases / "exports/discord-chat.json").read_text())
+    content["messages"][0]["type"], content["messages"][4]["type"] = "Whisper", 7
+    assert list(read(content, "a.json")["id"]) == ["201", "202", "203", "204"]
+    assert "not read: 1." in caplog.text
+
+
+@pytest.mark.parametrize("end", [b"\r\n", b"\r"])
+def test_an_mbox_may_have_any_line_ends(cases, read, end):
+    content = (cases / "exports/list.mbox").read_bytes()
+    assert read(content.replace(b"\n", end), "a.mbox").equals(read(content, "a.mbox"))
 
 
 def test_metas_doubly_encoded_text_is_repaired(read):

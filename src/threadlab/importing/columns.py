@@ -191,16 +191,14 @@ class _Choice:
 
         A title that stands beside several texts, or beside a reply, names their thread instead.
         """
-        if "title" not in self.paths or "title" in {*chain(*self.taken.values())} - {
-            *self.taken["text"]
-        }:
+        otherwise_used = {*chain(*self.taken.values())} - {*self.taken["text"]}
+        if "title" not in self.paths or "title" in otherwise_used:
             return pd.Series("", table.index, dtype="str")
         titles = self.values("title").fillna("").where(table["text"] != "", "")
-        is_label = titles[titles != ""].duplicated().any() or self.taken["text"][0].startswith(
-            "comment"
-        )
+        if titles[titles != ""].duplicated().any() or self.taken["text"][0].startswith("comment"):
+            return pd.Series("", table.index, dtype="str")
         is_reply = "reply_to" in table and ~table["reply_to"].str.casefold().isin(NO_PARENT)
-        titles = titles.mask(is_reply | (titles == table["text"]) | (titles != "") & is_label, "")
+        titles = titles.mask(is_reply | (titles == table["text"]), "")
         if (titles != "").any():
             self.taken["text"] = list(dict.fromkeys([*self.taken["text"], "title"]))
         return titles

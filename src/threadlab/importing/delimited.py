@@ -63,7 +63,8 @@ def _with_stray_marks_quoted(lines: Iterator[str], tabs: int) -> Iterator[str]:
             in_cell = not line.count('"') % 2
         elif '"' in line and not _is_whole_row(line):
             is_row = following.count("\t") == tabs and (tabs > 1 or following[0] != "\t")
-            if line.count("\t") == tabs and (is_row or not following or line.count('"') % 2 == 0):
+            is_whole = line.count("\t") == tabs and '"\t"' not in line  # Some writers quote all.
+            if is_whole and (is_row or not following or line.count('"') % 2 == 0):
                 line = '"' + line.rstrip("\n").replace('"', '""').replace("\t", '"\t"') + '"\n'
             else:
                 in_cell = True

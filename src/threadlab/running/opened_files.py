@@ -33,7 +33,7 @@ class OpenedFiles:
         `anywhere`, and never if they belong to the system, to a library or to a run.
         """
         elsewhere = [sys.prefix, sys.base_prefix, RESULTS, ".snakemake", cache_root(), *SYSTEM]
-        ignored = [os.path.abspath(os.path.expanduser(folder)) for folder in elsewhere]
+        ignored = [os.path.abspath(os.path.expanduser(str(folder))) for folder in elsewhere]
         files = map(Path, (self._read | set(map(os.path.abspath, named))) - self._written)
         return sorted(
             file

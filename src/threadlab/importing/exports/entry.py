@@ -1,5 +1,6 @@
 """What the table says about an export, and reading JSON values by what it says."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -13,8 +14,12 @@ from threadlab.text.markup import Markup
 
 type Record = dict[str, Any]
 """One object of an export. Its key `^` leads to the object that holds it."""
+type Field = str | Callable[[Record], Any]
+"""Dotted paths in a record, as `get` takes them, or a function of the record."""
 
 SURVEYED = 20  # An export is recognised by one of this many first records.
+
+log = logging.getLogger("threadlab")
 
 
 @cache
@@ -68,8 +73,8 @@ class Export:
     name: str
     """What a remark and the manual call it."""
     markup: Markup
-    fields: Mapping[str, str | Callable[[Record], Any]]
-    """For each of our columns, its paths in a record, or a function of the record."""
+    fields: Mapping[str, Field]
+    """Where a record has each of our columns."""
     signs: str = ""
     """The paths, with spaces between, that one of the first records must all have."""
     lacks: str = ""
@@ -116,23 +121,24 @@ class Export:
     def rows(self, records: Iterable[tuple[int, Record]], names: Names) -> Iterator[Row]:
         """Yield a row for each comment among numbered `records`, with the columns of `names`."""
         fields = {name: field for name, field in self.fields.items() if name not in names.given}
-        notices = set()  # A link to one of these is no link.
+        notices, count = set(), 0  # A link to a notice is no link.
         for number, record in records:
             row = {
                 name: get(record, field) if isinstance(field, str) else field(record)
                 for name, field in fields.items()
             }
             if not self.is_comment(record):
-                notices.add(f"{row.get('conversation_id')}/{row.get('id')}")
+                if row.get("id"):
+                    notices.add(f"{row.get('conversation_id')}/{row['id']}")
+                count += bool(row.get("speaker") or row.get("timestamp"))
                 continue
-            for name in fields.keys() & {"reply_to", "text"}:
-                if row[name] is None or (
-                    name == "reply_to"
-                    and notices
-                    and f"{row.get('conversation_id')}/{row[name]}" in notices
-                ):
-                    row[name] = ""
+            if notices and f"{row.get('conversation_id')}/{row.get('reply_to')}" in notices:
+                row["reply_to"] = ""
+            for name in row.keys() & {"reply_to", "text"}:
+                row[name] = "" if row[name] is None else row[name]
             yield number, row | _named(record, names) if names.given or names.labels else row
+        if count:
+            log.info(f"Notices of the system and the like, not read: {count:,}.")
 
 
 def _named(record: Record, names: Names) -> dict[str, Any]:

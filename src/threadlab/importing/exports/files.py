@@ -17,13 +17,16 @@ from threadlab.errors import ThreadlabError
 from threadlab.importing import limits
 from threadlab.importing.exports.entry import Record, get
 from threadlab.importing.fields import too_large
+from threadlab.importing.opening import read_lines
 
 type Folder = Path | zipfile.Path
 
 # Android writes `date, time - `, and iOS `[date, time] `. Both follow the phone's language.
-WHEN = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,? "
+WHEN = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,?\s"
 WHEN += r"(?:\w+ )?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?\w\.? ?\w\.?)?"
-WHATSAPP_LINE = re.compile(rf"\u200e?(?:\[{WHEN}\] |{WHEN} - )(?:(?P<speaker>[^:\"“]{{1,80}}): )?")
+WHATSAPP_LINE = re.compile(
+    rf"\u200e?(?:\[{WHEN}\]\s|{WHEN}\s[-–—]\s)(?:(?P<speaker>[^:\"“]{{1,80}}):\s)?"
+)
 WHATSAPP_MEDIA = re.compile(
     r"\A<[^<>\n]*(?:Medi|Multimedia|médias?)[^<>\n]*>|\A.* \(file attached\)|\u200e<attached: .*>"
     r"|\u200e\w+ omitted|\u200e?<This message was edited>|\A\u200e?You deleted this message\.?"
@@ -57,11 +60,8 @@ def _mail(content: bytes, number: int) -> Record:
     message = BytesParser(EmailMessage, policy=email.policy.compat32).parsebytes(content)
 
     def header(name: str) -> str:
-        return str(
-            email.policy.default.header_factory(
-                "unstructured", " ".join(str(message.get(name, "")).split())
-            )
-        )
+        unfolded = " ".join(str(message.get(name, "")).split())
+        return str(email.policy.default.header_factory("unstructured", unfolded))
 
     parts = [part for part in message.walk() if not part.get_filename()]
     bodies = (
@@ -97,7 +97,8 @@ def mail_messages(source: str, file: IO[bytes]) -> Iterator[tuple[int, Record]]:
 
     def contents() -> Iterator[bytearray]:
         content = bytearray()
-        for line in iter(lambda: file.readline(limits.PIECE_CHARACTERS), b""):
+        # Each message names its own encoding, and Latin-1 passes its bytes through.
+        for line in (text.encode("latin-1") for text in read_lines(source, file, "latin-1")):
             if line.startswith(b"From ") and MBOX_LINE.match(line[:300]) and content:
                 yield content
                 content = bytearray()

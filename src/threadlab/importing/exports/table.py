@@ -4,10 +4,11 @@ In a path, `|` separates alternatives and `^` is the object that holds a record.
 arrives as text, since it may be an id.
 """
 
+import re
 from contextlib import suppress
 from typing import Any
 
-from threadlab.importing.exports.entry import Export, Record, get, joined
+from threadlab.importing.exports.entry import Export, Field, Record, get, joined
 
 
 def _algolia_story(item: Record) -> Any:
@@ -94,7 +95,7 @@ def _youtube(name: str) -> str:
     return f"snippet.topLevelComment.snippet.{name}|snippet.{name}"
 
 
-REDDIT_FIELDS = {
+REDDIT_FIELDS: dict[str, Field] = {
     "conversation_id": lambda post: post.get("link_id") or f"t3_{post.get('id')}",
     "id": "id",
     "reply_to": "parent_id",
@@ -102,6 +103,8 @@ REDDIT_FIELDS = {
     "text": joined("title", "selftext", "body"),
     "timestamp": "created_utc",
 }
+# The API numbers its types of message, and the exporter names the commoner ones.
+DISCORD_NOTICE = re.compile(r"(?i)(?!(?:0|19|20|23)\b)\d|Recipient|Call|Channel|Guild|Thread|Poll")
 SLACK_COMMENTS = (None, "bot_message", "file_share", "me_message", "thread_broadcast", "tombstone")
 SLACK = Export(
     name="Slack: a workspace's export, as a folder or zip, its daily files, or the API's messages",
@@ -153,9 +156,7 @@ JSON_EXPORTS = [
             "text": "content",
             "timestamp": "timestamp",
         },
-        is_comment=lambda m: (
-            "content" in m and m.get("type", "0") in ("Default", "Reply", "0", "19", "20", "23")
-        ),
+        is_comment=lambda m: "content" in m and not DISCORD_NOTICE.match(str(m.get("type"))),
         chat=True,
     ),
     Export(
@@ -344,7 +345,7 @@ JSON_EXPORTS = [
             "text": "note_tweet.text|text",
             "timestamp": "created_at",
         },
-        is_comment=lambda tweet: "text" in tweet and not _tweet_reference(tweet, "retweeted"),
+        is_comment=lambda tweet: "id" in tweet and not _tweet_reference(tweet, "retweeted"),
     ),
     Export(
         name="YouTube: comments from the API",
