@@ -87,6 +87,19 @@ REMEMBERING = {
         "import functools\nmemory = functools.cache(lambda: [])\n"
         "def predict(train, test):\n    return answer(memory(), test)"
     ),
+    "a global of a method": (
+        "seen = []\nclass Model:\n    def ask(self, test):\n        return answer(seen, test)\n"
+        "predict = lambda train, test: Model().ask(test)"
+    ),
+    "a helper in a list": (
+        "seen = []\nsteps = [lambda test: answer(seen, test)]\n"
+        "predict = lambda train, test: steps[0](test)"
+    ),
+    "a class": "class A:\n    seen = []\npredict = lambda train, test: answer(A.seen, test)",
+    "what holds a module or a file": (
+        "import sys\nkept = {'log': sys.stderr, 'module': sys, 'seen': []}\n"
+        "predict = lambda train, test: answer(kept['seen'], test)"
+    ),
     "an object": (
         "class Model:\n    def __init__(self):\n        self.seen = []\n"
         "    def predict(self, train, test):\n        return answer(self.seen, test)\n"
@@ -109,7 +122,31 @@ def test_a_model_remembers_nothing_of_an_earlier_fold(tmp_path, source):
         assert [ask(predict, table, table)["agree"][0] for _ in range(2)] == [1, 1]
 
 
-def test_nor_does_a_file_beside_it(tmp_path):
+def test_within_a_call_a_function_and_its_helpers_work_as_they_do_alone():
+    source = """
+import enum
+import numpy as np
+from numpy.random import rand
+weights = {}
+class Kind(enum.Enum):
+    LONG = 3
+class Model:
+    def score(self):
+        return weights["length"] * factor
+def predict(train, test):
+    global factor
+    np.random.seed(0)
+    weights["length"], factor = Kind(3).value, rand()
+    return test.assign(agree=Model().score())[["agree"]]
+"""
+    table = pd.DataFrame({"text": ["abc"], "label": ["agree"]})
+    exec(source, notebook := {"__name__": "notebook"})
+    scores = ask(notebook["predict"], table, table)
+    assert (notebook["weights"], "factor" in notebook) == ({}, False)
+    assert scores["agree"][0] == notebook["predict"](table, table)["agree"][0]
+
+
+def test_a_file_beside_a_model_remembers_nothing_either(tmp_path):
     table, file = pd.DataFrame({"text": ["abc"], "label": ["agree"]}), tmp_path / "mine.py"
     (tmp_path / "my_memory.py").write_text(ANSWER + REMEMBERING["a global"])
     file.write_text("from my_memory import predict")

@@ -49,7 +49,8 @@ def _load(file: Path) -> Predict:
 
 def _call(predict: Path | Predict, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(predict, Path):
-        return isolated(predict)(train, test)
+        with isolated(predict) as fresh:
+            return fresh(train, test)
     if predict.suffix != ".py":
         raise ThreadlabError(f"{predict} is not a Python file.")
     with _importing_beside(predict):
