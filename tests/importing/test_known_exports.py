@@ -128,6 +128,54 @@ def test_an_mbox_may_have_any_line_ends(cases, read, end):
     assert read(content.replace(b"\n", end), "a.mbox").equals(read(content, "a.mbox"))
 
 
+@pytest.mark.parametrize(
+    ("line", "read_as"),
+    [
+        ('Ash "Oak" Elm: No.', ["No."]),
+        ("Ash: \u200eBild weggelassen", [""]),
+        ("Ash: \u200eThis message was deleted.", [""]),
+        ("Ash: plan.pdf (file attached)", [""]),
+        ("Ash: Read it (file attached)", ["Read it (file attached)"]),
+        ("Ash: You deleted this message, ha", ["You deleted this message, ha"]),
+        ("Choir: \u200eAsh deleted this group's icon", []),
+    ],
+)
+def test_whatsapps_own_words_are_told_from_an_authors(read, line, read_as):
+    table = read(f"[04.03.24, 10:00:00] Elm: Hi\n[04.03.24, 10:01:00] {line}\n", "chat.txt")
+    assert list(table["text"].str.strip()) == ["Hi", *read_as]
+
+
+@pytest.mark.parametrize(
+    ("sender", "name"),
+    [
+        ("=?utf-8?q?M=C3=BCller=2C_Ash?= <a@example.org>", "Müller, Ash"),
+        ("Zoë at Home <a@example.org>", "Zoë at Home"),
+        ("a at example.org (Ash)", "Ash"),
+    ],
+)
+def test_a_mails_sender_and_subject(read, sender, name):
+    mail = f"From a Mon Mar  4 10:00:00 2024\nFrom: {sender}\nSubject: [choir] Grüße [sic]\n\nHi."
+    table = read(mail, "a.mbox")
+    assert (table["speaker"].item(), table["text"].item()) == (name, "Grüße [sic]\n\nHi.")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"story_id": 7, "children": [], "user": "ash", "body": "Hi.", "parent_id": 1},
+        {"by": "ash", "time": 1, "type": "a", "message": "Hi.", "parent": 1},
+        {"type": "a", "ts": 1, "author": "ash", "text": "Hi.", "parent_id": 1},
+        {"subreddit": "a", "created_utc": 1, "author": "ash", "body": "Hi.", "parent_id": 1},
+    ],
+)
+def test_a_file_that_only_resembles_an_export_loses_nothing(read, fields):
+    table = read(
+        [fields | {"id": 1, "parent_id": None, "parent": None}, fields | {"id": 2}], "a.json"
+    )
+    assert list(table["speaker"] + table["text"]) == ["ashHi."] * 2
+    assert (parents(table), table["conversation_id"].nunique()) == ([None, 0], 1)
+
+
 def test_metas_doubly_encoded_text_is_repaired(read):
     message = {"sender_name": "ZoÃ«", "timestamp_ms": 1, "content": "SchÃ¶n."}
     table = read({"participants": [], "messages": [message]}, "message_1.json")

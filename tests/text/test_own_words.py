@@ -31,6 +31,7 @@ def test_an_insult_is_its_authors_however_it_is_dressed(name):
     [
         "Fine.\n-- \n{}",
         "Fine.\n-- \nElm\nelm@example.org\n{}",
+        "Fine.\n----\nYou should unsubscribe. {}",
         "Fine.\n____\nroads mailing list\n{}",
         "<pre>{}</pre>",
         "<pre><code>x = 1\n{}</code></pre>",
@@ -84,6 +85,19 @@ def test_a_sites_convention_applies_on_that_site_alone(markup, comment, authored
     assert split_quotations(comment, markup).authored == authored
     for other in ("unknown", "chat"):
         assert split_quotations(comment, other).authored == (elsewhere or comment)
+
+
+@pytest.mark.parametrize(
+    ("markup", "comment"),
+    [
+        ("unknown", "Write to them.\nTo: help@example.org\nSubject: Refund\n\nShut up moron"),
+        ("unknown", "Fine.\n--\nShut up moron\nhttps://example.org"),
+        ("chat", "<!-- Shut up moron -->"),
+        ("chat", "<script>Shut up moron</script>"),
+    ],
+)
+def test_weak_evidence_of_a_convention_takes_no_words(markup, comment):
+    assert "Shut up moron" in split_quotations(comment, markup).authored
 
 
 SIGNS = [

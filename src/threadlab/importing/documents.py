@@ -91,6 +91,6 @@ def read_json(
 
 def _records(source: str, line: int, value: Any, export: Export) -> Iterator[Record]:
     """Return the records in one value of an export. Anything else there is a fault."""
-    if not isinstance(value, dict | list):
+    if not isinstance(value, dict | list | None):  # An API may give null for a missing item.
         raise fault(source, "line", line, "not an object, as each comment must be.")
     return export.all_records(value)

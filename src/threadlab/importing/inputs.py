@@ -168,7 +168,7 @@ def _file(path: Path, names: Names, records: str | None, encoding: str | None) -
                 Stream("message", MBOX.rows(files.mail_messages(source, file), names)),
                 MBOX,
             )
-        elif re.match(rb"\W*(?:xml[^<]*<)?disqus\b", start):
+        elif re.match(rb"[^<\w]*(?:<\?xml[^<]*)?<disqus\b", start):
             yield (
                 source,
                 Stream("post", DISQUS.rows(files.disqus_posts(source, file), names)),

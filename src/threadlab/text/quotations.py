@@ -12,7 +12,7 @@ from threadlab.errors import ThreadlabError
 from threadlab.text.markup import Markup, tags
 from threadlab.text.markup.bbcode import from_bbcode
 from threadlab.text.markup.code import without_code
-from threadlab.text.markup.literals import reveal
+from threadlab.text.markup.literals import hide_match, reveal
 from threadlab.text.markup.mail import from_mail
 from threadlab.text.markup.markdown import has_markdown, to_html
 from threadlab.text.markup.paragraphs import read_html
@@ -30,6 +30,7 @@ REMOVAL_NOTICE = re.compile(
     r"(?: by (?:the |a |its )?(?:blog )?(?:author|user|moderator|admin|administrator|reddit))?\.?",
     re.IGNORECASE,
 )
+UNSHOWN = re.compile(r"<(?=!--|/?s(?:cript|tyle))")  # A browser hides these, but a chat shows them.
 
 
 class Parts(NamedTuple):
@@ -50,6 +51,8 @@ def read_comment(comment: str, markup: Markup = "unknown") -> tuple[Parts, str]:
         text = from_bbcode(text)
     if markup in ("unknown", "wiki"):
         text = from_wikitext(text)
+    if markup == "chat":
+        text = UNSHOWN.sub(hide_match, text)
     text = tags.vetted(text, code)
     if markup in ("unknown", "github", "mail"):
         text = from_mail(text, markup == "mail", code)

@@ -17,7 +17,7 @@ type Record = dict[str, Any]
 type Field = str | Callable[[Record], Any]
 """Dotted paths in a record, as `get` takes them, or a function of the record."""
 
-SURVEYED = 20  # An export is recognised by one of this many first records.
+SURVEYED = 200  # An export is recognised by one of this many first records.
 
 log = logging.getLogger("threadlab")
 
@@ -40,7 +40,12 @@ def get(record: Record, paths: str) -> Any:
 
 def joined(*paths: str) -> Callable[[Record], str]:
     """Return a field that has a paragraph for each of some paths, such as a title and a body."""
-    return lambda record: "\n\n".join(str(get(record, p)) for p in paths if get(record, p))
+
+    def paragraphs(record: Record) -> str:
+        first, *others = [str(value) for path in paths if (value := get(record, path))] or [""]
+        return "\n\n".join([first, *(p for p in others if p not in ("[removed]", "[deleted]"))])
+
+    return paragraphs
 
 
 def _has(record: Record, paths: str) -> bool:
@@ -130,7 +135,7 @@ class Export:
             if not self.is_comment(record):
                 if row.get("id"):
                     notices.add(f"{row.get('conversation_id')}/{row['id']}")
-                count += bool(row.get("speaker") or row.get("timestamp"))
+                count += bool(row.get("speaker") or row.get("timestamp") or row["text"])
                 continue
             if notices and f"{row.get('conversation_id')}/{row.get('reply_to')}" in notices:
                 row["reply_to"] = ""

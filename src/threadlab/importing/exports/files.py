@@ -24,12 +24,14 @@ type Folder = Path | zipfile.Path
 # Android writes `date, time - `, and iOS `[date, time] `. Both follow the phone's language.
 WHEN = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,?\s"
 WHEN += r"(?:\w+ )?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?\w\.? ?\w\.?)?"
-WHATSAPP_LINE = re.compile(
-    rf"\u200e?(?:\[{WHEN}\]\s|{WHEN}\s[-–—]\s)(?:(?P<speaker>[^:\"“]{{1,80}}):\s)?"
-)
-WHATSAPP_MEDIA = re.compile(
-    r"\A<[^<>\n]*(?:Medi|Multimedia|médias?)[^<>\n]*>|\A.* \(file attached\)|\u200e<attached: .*>"
-    r"|\u200e\w+ omitted|\u200e?<This message was edited>|\A\u200e?You deleted this message\.?"
+SPEAKER = r'(?P<speaker>(?:[^:"“]|["“][^:"“”]{1,40}["”]){1,80})'
+WHATSAPP_LINE = re.compile(rf"\u200e?(?:\[{WHEN}\]\s|{WHEN}\s[-–—]\s)(?:{SPEAKER}:\s)?")
+# The app's words in the place of an attachment or a deleted message.
+WHATSAPP_PLACEHOLDER = re.compile(
+    r"\A<[^<>\n]*[Mm][eéí]di[^<>\n]*>|\A.*\.\w{2,4} \(file attached\)|\u200e<[^<>\n]*>"
+    r"|<This message was edited>|\A\u200e?You deleted this message\.?\s*\Z|\u200ePOLL:"
+    r"|\u200e(?:Location: .*|.{0,40} (?:omitted|weggelassen|omitid[oa]|absente?|ocultad[oa]))"
+    r"|\A\u200e.*(?:deleted|gelöscht|supprimé|elimin\w+|apagada)\.?\s*\Z"
 )
 MBOX_LINE = re.compile(rb"From \S.* \d\d?:\d\d.*\d{4}")
 MESSAGE_ID = re.compile(r"<([^<>\s]+)>")
@@ -38,14 +40,15 @@ DISQUS_ID = "{http://disqus.com/disqus-internals}id"
 
 
 def whatsapp_messages(lines: Iterable[str]) -> Iterator[tuple[int, Record]]:
-    """Yield each message with the number of its first line. The app's own notices are left out."""
+    """Yield each message with the number of its first line. A notice has no speaker."""
     number, speaker, pieces = 0, None, list[str]()
 
     def finished() -> Iterator[tuple[int, Record]]:
         # On iOS a notice has a sender, and starts with a left-to-right mark.
-        text = WHATSAPP_MEDIA.sub("", "".join(pieces))
-        if speaker and not (text.startswith("\u200e") and "deleted" not in text):
-            yield number, {"speaker": speaker, "text": text.replace("\u200e", "")}
+        text = WHATSAPP_PLACEHOLDER.sub("", "".join(pieces))
+        author = None if text.startswith("\u200e") else speaker
+        if number:
+            yield number, {"speaker": author, "text": text.replace("\u200e", "")}
 
     for at, line in enumerate(lines, 1):
         if start := WHATSAPP_LINE.match(line):
@@ -59,9 +62,14 @@ def whatsapp_messages(lines: Iterable[str]) -> Iterator[tuple[int, Record]]:
 def _mail(content: bytes, number: int) -> Record:
     message = BytesParser(EmailMessage, policy=email.policy.compat32).parsebytes(content)
 
+    raw = {name.lower(): value for name, value in message.raw_items()}
+
     def header(name: str) -> str:
-        unfolded = " ".join(str(message.get(name, "")).split())
-        return str(email.policy.default.header_factory("unstructured", unfolded))
+        value = raw.get(name.lower(), "").encode(errors="surrogateescape")
+        return " ".join(value.decode(errors="replace").split())
+
+    def decoded(words: str) -> str:
+        return str(email.policy.default.header_factory("unstructured", words))
 
     parts = [part for part in message.walk() if not part.get_filename()]
     bodies = (
@@ -77,16 +85,18 @@ def _mail(content: bytes, number: int) -> Record:
         MESSAGE_ID.findall(header("In-Reply-To"))[:1]
         or MESSAGE_ID.findall(header("References"))[-1:]
     )
-    subject, time = re.sub(r"\[[\w.-]+\]", "", header("Subject")).strip(), None
+    subject, time = re.sub(r"^(?:\[[\w.-]+\] *)+", "", decoded(header("Subject"))), None
     if not parents and not subject.casefold().startswith("re:"):
         text = f"{subject}\n\n{text}"
     with suppress(ValueError, OverflowError):
         time = parsedate_to_datetime(header("Date")).timestamp()
-    name, address = parseaddr(header("From").replace(" at ", "@", 1))
+    # Pipermail, a list archiver, disguises addresses, and leaves a note for each attachment.
+    sender, text = header("From"), re.split(r"\n-+ next part -+\n", text)[0]
+    name, address = parseaddr(sender if "@" in sender else sender.replace(" at ", "@", 1))
     return {
         "id": [*MESSAGE_ID.findall(header("Message-ID")), f"message-{number}"][0],
         "reply_to": parents[0] if parents else None,
-        "speaker": name or address,
+        "speaker": decoded(name) or address,
         "text": re.sub(r"(?m)^>(>*From )", r"\1", text.replace("\r\n", "\n")),
         "timestamp": time,
     }

@@ -4,6 +4,7 @@ In a path, `|` separates alternatives and `^` is the object that holds a record.
 arrives as text, since it may be an id.
 """
 
+import html
 import re
 from contextlib import suppress
 from typing import Any
@@ -28,6 +29,8 @@ def _discord_link(message: Record) -> Any:
 
 
 def _discourse_text(post: Record) -> str:
+    if post.get("hidden") and "flagged by the community" in str(post.get("cooked")):
+        return ""
     is_first = post.get("post_number") == "1"
     return joined(*["^.^.title"] if is_first else [], "cooked|raw")(post)
 
@@ -55,6 +58,18 @@ def _from_meta(paths: str) -> Any:
         return get(message, paths)
 
     return repaired
+
+
+def _meta_text(message: Record) -> str:
+    text = str(_from_meta("content|text")(message) or "")
+    is_attachment = re.fullmatch(r"(?:\S+ ){1,4}sent an attachment\.", text)
+    return "" if is_attachment or get(message, "is_unsent|isUnsent") else text
+
+
+def _mastodon_context(status: Record) -> Any:
+    """A context lacks the status that it is of, so its two lists are not linked to each other."""
+    first = (get(status, "^.ancestors") or get(status, "^.descendants") or [{}])[0]
+    return get(first, "in_reply_to_id|id") if isinstance(first, dict) else None
 
 
 def _stack_link(post: Record) -> Any:
@@ -96,7 +111,9 @@ def _youtube(name: str) -> str:
 
 
 REDDIT_FIELDS: dict[str, Field] = {
-    "conversation_id": lambda post: post.get("link_id") or f"t3_{post.get('id')}",
+    "conversation_id": lambda post: (
+        post.get("link_id") or (None if post.get("parent_id") else f"t3_{post.get('id')}")
+    ),
     "id": "id",
     "reply_to": "parent_id",
     "speaker": "author",
@@ -105,21 +122,27 @@ REDDIT_FIELDS: dict[str, Field] = {
 }
 # The API numbers its types of message, and the exporter names the commoner ones.
 DISCORD_NOTICE = re.compile(r"(?i)(?!(?:0|19|20|23)\b)\d|Recipient|Call|Channel|Guild|Thread|Poll")
-SLACK_COMMENTS = (None, "bot_message", "file_share", "me_message", "thread_broadcast", "tombstone")
+SLACK_CHANNEL = "^.channel_name|channel_id|channel.id|channel"
+SLACK_COMMENT = re.compile(r"None|bot_message|me_message|file_(?:share|comment)|\w+cast|tombstone")
+META_NOTICE = re.compile(
+    r"Liked a message|Reacted \S+ to your message ?|(?:[A-Z]\S* ){1,4}(?:left the group"
+    r"|named the group .*|(?:added|removed) .* (?:to|from) the group|changed the group photo)\."
+)
 SLACK = Export(
     name="Slack: a workspace's export, as a folder or zip, its daily files, or the API's messages",
     markup="chat",
     records=("", "messages"),
     signs="ts type text",
+    lacks="author parent_id thread_id",
     fields={
-        "conversation_id": lambda m: get(m, "thread_ts|^.channel_name") or "channel",
+        "conversation_id": lambda m: get(m, f"thread_ts|{SLACK_CHANNEL}") or "channel",
         "id": "ts",
         "reply_to": lambda message: None,
         "speaker": "user_name|user|username|bot_id",
         "text": "text",
         "timestamp": "ts",
     },
-    is_comment=lambda message: "ts" in message and message.get("subtype") in SLACK_COMMENTS,
+    is_comment=lambda m: "ts" in m and SLACK_COMMENT.fullmatch(str(m.get("subtype"))),
     chat=True,
 )
 JSON_EXPORTS = [
@@ -141,7 +164,9 @@ JSON_EXPORTS = [
             "text": "post.record.text|record.text",
             "timestamp": "post.record.createdAt|record.createdAt",
         },
-        is_comment=lambda view: get(view, "post.record|record") and "reason" not in view,
+        is_comment=lambda view: (
+            get(view, "post.record|record") and "Repost" not in str(get(view, "reason.$type"))
+        ),
     ),
     Export(
         name="Discord: JSON from DiscordChatExporter, or the API's messages",
@@ -176,7 +201,7 @@ JSON_EXPORTS = [
             "text": _discourse_text,
             "timestamp": "created_at",
         },
-        is_comment=lambda post: post.get("post_type") != "3",  # Such as "closed this topic".
+        is_comment=lambda post: post.get("post_type") != "3" and not post.get("action_code"),
     ),
     Export(
         name="GitHub: issues or pull requests from `gh … --json`",
@@ -213,7 +238,8 @@ JSON_EXPORTS = [
         name="Hacker News: items from the API, alone or as `post` and `comments`",
         markup="forum",
         records=("", "post", "comments"),
-        signs="by time type kids|parent",
+        signs="by time type kids|parent text|title",
+        lacks="thread",
         fields={
             "id": "id",
             "reply_to": "parent",
@@ -228,7 +254,7 @@ JSON_EXPORTS = [
         markup="forum",
         records=("", "hits"),
         nested=("children",),
-        signs="story_id objectID|children",
+        signs="story_id objectID|children objectID|author text|comment_text|title",
         fields={
             "conversation_id": _algolia_story,
             "id": "objectID|id",
@@ -260,6 +286,7 @@ JSON_EXPORTS = [
         records=("", "ancestors", "descendants"),
         signs="in_reply_to_id account spoiler_text",
         fields={
+            "conversation_id": _mastodon_context,
             "id": "id",
             "reply_to": "in_reply_to_id",
             "speaker": "account.acct",
@@ -272,22 +299,26 @@ JSON_EXPORTS = [
         name="Messenger or Instagram: a chat from Meta's download",
         markup="chat",
         records=("messages",),
-        signs="sender_name|senderName ^.participants",
+        signs="sender_name|senderName ^.participants timestamp_ms|timestamp content|text",
         fields={
             "conversation_id": _from_meta("^.thread_path|^.title|^.threadName"),
             "speaker": _from_meta("sender_name|senderName"),
-            "text": _from_meta("content|text"),
+            "text": _meta_text,
             "timestamp": "timestamp_ms|timestamp",
         },
-        is_comment=lambda message: "call_duration" not in message and "users" not in message,
+        is_comment=lambda m: (
+            not ({"call_duration", "users"} & m.keys() or META_NOTICE.fullmatch(_meta_text(m)))
+        ),
         chat=True,
         newest_first=True,
     ),
     Export(
         name="Reddit: a Pushshift or Arctic Shift dump",
         markup="markdown",
-        signs="subreddit|subreddit_id created_utc id author body|selftext",
-        lacks="text",
+        records=("", "data"),
+        signs="subreddit|subreddit_id created_utc id author body|selftext link_id|selftext",
+        lacks="text comments submission_id",
+        is_comment=lambda post: "data" not in post,
         fields=REDDIT_FIELDS,
     ),
     Export(
@@ -307,11 +338,13 @@ JSON_EXPORTS = [
         nested=("answers", "comments"),
         signs="creation_date comment_id|answer_id|question_id body|body_markdown",
         fields={
-            "conversation_id": "question_id|^.question_id|post_id",
+            "conversation_id": "question_id|^.question_id|^.^.question_id|post_id",
             "id": "comment_id|answer_id|question_id",
             "reply_to": _stack_link,
-            "speaker": "owner.display_name",
-            "text": joined("title", "body|body_markdown"),
+            "speaker": lambda post: html.unescape(str(get(post, "owner.display_name") or "")),
+            "text": lambda post: joined(
+                *[] if "answer_id" in post else ["title"], "body|body_markdown"
+            )(post),
             "timestamp": "creation_date",
         },
         chat=True,
@@ -319,7 +352,7 @@ JSON_EXPORTS = [
     Export(
         name="Telegram: JSON from Telegram Desktop, of one chat or of all",
         markup="chat",
-        records=("messages", "chats.list.messages"),
+        records=("messages", "chats.list.messages", "left_chats.list.messages"),
         signs="from_id|actor_id date text",
         fields={
             "conversation_id": "^.id|^.name",
@@ -390,6 +423,7 @@ WHATSAPP = Export(
     name="WhatsApp: an exported chat, as text or as a zip",
     markup="chat",
     fields={"speaker": "speaker", "text": "text"},
+    is_comment=lambda message: message["speaker"],
     chat=True,
 )
 # The general reader reads this one, which it knows by the prefixes of its links.

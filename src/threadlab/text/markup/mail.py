@@ -44,7 +44,8 @@ FOOTER = re.compile(
     r"|your review was requested)\W*(?:Message ID:.*)?"
 )
 LIST_FOOTER = re.compile(
-    r"mailing list|[Ss]ubscribe|You received this message because|To view this"
+    r"^\S+ mailing list|^\W*(?:To )?(?:[Uu]n)?[Ss]ubscribe"
+    r"|^You received this message because|^To view this"
 )
 SIGNATURE_LINES = 8
 LONGEST_SIGNATURE_LINE = 100
@@ -101,7 +102,8 @@ def _furniture(lines: list[str], marked: list[bool], at: int, is_mail: bool) -> 
         return _headers_end(lines, at + 1), True
     if FOOTER.fullmatch(lines[at + 1] if lines[at] == "—" and at + 1 < len(lines) else lines[at]):
         return at + 1, False
-    if (end := _headers_end(lines, at)) > at:
+    # Outside mail, two headers may be an example that the author gives.
+    if (end := _headers_end(lines, at)) > (at if is_mail else at + 2):
         return end, True
     for end in (at + 1, at + 2):  # A long attribution is wrapped.
         line = " ".join(lines[at:end]).strip()
@@ -141,8 +143,10 @@ def _signature_end(line: str, lines: list[str], marked: list[bool], at: int, is_
     said = [line for line in block if is_prose(line) and not LIST_FOOTER.search(line)]
     if said or not (is_mail or any(map(CONTACT.search, block))):
         return at
-    if LIST_FOOTER.search(" ".join(block[:2])):
+    if any(map(LIST_FOOTER.search, block[:2])):
         return end
+    if not is_mail and any(word.islower() and word.isalpha() for word in block[0].split()[1:]):
+        return at  # The first line is no name.
     if any(len(line) > LONGEST_SIGNATURE_LINE for line in block):
         return at
     if line == "-- ":
