@@ -147,7 +147,7 @@ def test_markup_and_quoted_words_change_no_result(trained, function):
     plain = ["The bus lane works.", "No, it fails. Fares rise."]
     marked = [
         "<p>The bus lane <b>works</b>.</p>",
-        "> The bus lane works.\n\nNo, it *fails*. Fares rise.\n\n-- \nElm",
+        "> The bus lane works.\n\nNo, it *fails*. Fares rise.\n\n-- \nElm\nelm@example.org",
     ]
     expected, found = (
         function(pd.DataFrame({"text": texts}), model=trained.folder) for texts in (plain, marked)

@@ -29,7 +29,7 @@ from threadlab.encoders.frozen import FrozenEncoder
 from threadlab.learning import files
 from threadlab.learning.stacking.blocks import BUCKETS, hashed
 from threadlab.learning.stacking.stored import restore, store
-from threadlab.running.predictions import find_side
+from threadlab.running.predictions import find_predictions
 from threadlab.text.tokens import ngrams
 
 OLD = Path(__file__).parent / "format1"
@@ -72,7 +72,7 @@ def test_a_forecaster_of_format_1_gives_its_old_scores(name, monkeypatch):
 def test_the_first_releases_predictions_open_whole_and_can_be_compared(study, tmp_path):
     file, table = str(OLD / f"predictions/{study}.parquet"), tmp_path / "compared.csv"
     rows = pd.read_parquet(file)
-    pd.testing.assert_frame_equal(find_side(file).read(study), rows)
+    pd.testing.assert_frame_equal(find_predictions(file).read(study), rows)
     rows.assign(prediction=rows["label"]).to_parquet(perfect := tmp_path / "perfect.parquet")
     assert cli.main(["compare", file, str(perfect), "-o", str(table)]) == 0
     [found] = pd.read_csv(table).itertuples()

@@ -236,7 +236,7 @@ def test_text_stays_text_in_a_spreadsheet():
 
 def test_a_carriage_return_starts_no_row_in_a_spreadsheet():
     written = as_csv(Table("t", "c", ["Quote"], [["fine\r=1+1"]]))
-    assert list(csv.reader(io.StringIO(written, newline=""))) == [["Quote"], ["fine\r=1+1"]]
+    assert list(csv.reader(io.StringIO(written, newline=""))) == [["Quote"], ["fine\r'=1+1"]]
 
 
 @given(st.text("\\{}$&#^_~%\n[*a"))
