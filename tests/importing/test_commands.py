@@ -234,7 +234,7 @@ def test_a_title_is_read_with_its_body(rows, cases):
 def test_an_index_that_is_named_as_the_ids_is_read(no_encoder, cases):
     found = applying.agreement(pd.read_csv(cases / "index-ids.csv", index_col="id"))
     assert found["reply_to"].to_dict() == {"c2": "c1", "c3": "c1"}
-    assert found["conversation_id"].nunique() == 1
+    assert (list(found["id"]), set(found["conversation_id"])) == (["c2", "c3"], {"c1"})
 
 
 class Corpus:
