@@ -11,6 +11,7 @@ from threadlab.derailment.settings import Architecture, Recipe, Regression
 from threadlab.encoders.settings import EncoderSettings
 from threadlab.learning import files
 from threadlab.learning.entries import (
+    SEEDS_AT_ONCE,
     Arguments,
     Model,
     Resources,
@@ -173,6 +174,7 @@ def _hierarchical(settings: Settings, dataset: Dataset) -> Iterator[Model]:
             _seeds(settings, dataset, recipe.seeds * factors.get(name, 1)),
             Resources(16000, 1440, gpu=True, threads=2) if tunes else Resources(1500, 30, gpu=True),
             encoders=(recipe.encoder,) if tunes else (),
+            together=1 if tunes else SEEDS_AT_ONCE,
             pretraining=(pretraining, "derailment.models.structure") if pretraining else None,
             rule="recurrent" if recurrent else "forecaster",
             part=name,
@@ -334,4 +336,5 @@ def pretraining(run: Run, dataset: str, view: str) -> Arguments:
         {"vectors": frozen_vectors(hierarchical, source, view)},
     )
     model = Model("structure", "", "replicated", fit, seeds, experiment=experiment, keeps="folds")
-    return loop_arguments(parent_finding, [model])
+    together = 1 if hierarchical.trainable_layers else SEEDS_AT_ONCE
+    return loop_arguments(parent_finding, [replace(model, together=together)])

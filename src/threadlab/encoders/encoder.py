@@ -91,6 +91,7 @@ class Encoder(nn.Module):
         with torch.autocast(self.device.type, torch.bfloat16, self.settings.precision == "bf16"):
             if not self.frozen:
                 hidden = self.embeddings(input_ids=hidden)
+            hidden = hidden.float()
             for layer in self.layers[self.frozen :]:
                 hidden = layer(hidden, attention_mask=mask)
         return hidden.float()

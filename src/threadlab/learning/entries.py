@@ -13,6 +13,7 @@ Role = Literal["trivial", "replicated", "extension", "user"]
 ROLES: tuple[Role, ...] = ("trivial", "replicated", "extension", "user")
 Arguments = dict[str, Any]
 """Keyword arguments for the function of a job."""
+SEEDS_AT_ONCE = 10  # With more small networks in a group, each is no quicker on a CPU.
 Origin = tuple[str, str]
 """The name of a rule, and that of the module that it runs, for a paper's links."""
 
@@ -50,6 +51,8 @@ class Model:
     encoders: tuple[EncoderSettings, ...] = ()
     """The pretrained encoders that it loads, which are fetched first."""
 
+    together: int = 1
+    """The most seeds that are trained at once, if `fit` takes `seeds`."""
     pretraining: Origin | None = None
     """The rule and the module that make the weights from which it starts."""
 
@@ -116,7 +119,7 @@ def loop_arguments(protocol: Call, models: Sequence[Model]) -> Arguments:
     arguments: Arguments = {"protocol": protocol, "trials": [], "choices": []}
     for model in models:
         if model.fit:
-            fields = ("name", "fit", "experiment", "seeds")
+            fields = ("name", "fit", "experiment", "seeds", "together")
             arguments["trials"].append({field: getattr(model, field) for field in fields})
         if model.among:
             choice = {"name": model.name, "among": model.among, "candidates": model.candidates}

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import batched, product
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
@@ -14,7 +14,7 @@ from threadlab.core.calls import Call
 from threadlab.core.progress import progress
 from threadlab.core.writing import write_whole
 from threadlab.errors import ThreadlabError
-from threadlab.learning.model import Fit, Fold, model_file
+from threadlab.learning.model import Fit, Fold, Scorer, model_file
 from threadlab.learning.predictions import choose_by_validation
 from threadlab.learning.protocol import Protocol
 
@@ -27,6 +27,18 @@ class Trial:
     fit: Fit
     experiment: str = "main"
     seeds: int = 1
+    together: int = 1
+    """The most seeds that are fitted in one call."""
+
+    def scorers(
+        self, items: pd.DataFrame, fold: Fold, seeds: Sequence[int], checkpoint: Path | None = None
+    ) -> list[Scorer | None]:
+        """Fit the model with each of `seeds`. `learning.model` says what `fit` may ask for."""
+        asked = inspect.signature(self.fit).parameters
+        fit: Any = partial(self.fit, checkpoint=checkpoint) if "checkpoint" in asked else self.fit
+        if "seeds" in asked:
+            return list(fit(items, fold, seeds))
+        return [fit(items, fold, seed) for seed in seeds]
 
 
 class Outcome(NamedTuple):
@@ -38,24 +50,20 @@ class Outcome(NamedTuple):
     """The rows that the scorers wrote for a side table."""
 
 
-def fit_once(
+def assess(
     protocol: Protocol,
     trial: Trial,
     fold: Fold,
     seed: int,
-    checkpoint: Path | None = None,
+    scorer: Scorer | None,
     stored: Path | None = None,
 ) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
-    """Fit one model on one fold with one seed, and test it on the fold's test rows.
+    """Test the `scorer` of one seed on its fold's test rows.
 
     Returns the table of decisions, which is empty if the model cannot run, and the scorer's notes.
-    A `fit` function that takes a `checkpoint` is given that file. With `stored`, the fitted model
-    is also saved there.
+    With `stored`, the fitted model is also saved there.
     """
-    fit = trial.fit
-    if "checkpoint" in inspect.signature(fit).parameters:
-        fit = partial(fit, checkpoint=checkpoint)
-    if (scorer := fit(protocol.items, fold, seed)) is None:
+    if scorer is None:
         return pd.DataFrame(), []
     parts, notes = [], []
     datasets = protocol.items["dataset"].to_numpy()[fold.test]
@@ -95,25 +103,31 @@ def cross_fit(
     trial.
     """
     fits = [
-        (f"seed-{seed}-fold-{place}-trial-{number}", trial, fold, seed)
+        (f"fold-{place}-trial-{number}", trial, fold, seeds)
         for (place, fold), (number, trial) in product(
             enumerate(protocol.folds()), enumerate(trials)
         )
-        for seed in range(trial.seeds)
+        for seeds in batched(range(trial.seeds), trial.together, strict=False)
     ]
     parts, notes = [], []
-    for name, trial, fold, seed in progress(fits, "fits"):
-        finished, checkpoint = scratch / f"{name}.parquet", scratch / f"checkpoint-{name}"
-        file = _models_of(trial.name, scratch) / model_file(seed, fold.number)
-        stored = file if seed < stored_seeds else None
-        if not finished.exists() or (stored and not stored.exists()):
-            rows, rows.attrs["notes"] = fit_once(protocol, trial, fold, seed, checkpoint, stored)
-            write_whole(finished, rows.to_parquet(index=False))
+    for name, trial, fold, seeds in progress(fits, "fits"):
+        finished = {seed: scratch / f"seed-{seed}-{name}.parquet" for seed in seeds}
+        folder = _models_of(trial.name, scratch)
+        stored = {s: folder / model_file(s, fold.number) for s in seeds if s < stored_seeds}
+        if not all(map(Path.exists, [*finished.values(), *stored.values()])):
+            checkpoint = scratch / f"checkpoint-seed-{seeds[0]}-{name}"
+            scorers = trial.scorers(protocol.items, fold, seeds, checkpoint)
+            for seed in seeds:
+                # Popped, since a fine-tuned model must be freed before the next is built.
+                rows, rows.attrs["notes"] = assess(
+                    protocol, trial, fold, seed, scorers.pop(0), stored.get(seed)
+                )
+                write_whole(finished[seed], rows.to_parquet(index=False))
             checkpoint.unlink(missing_ok=True)
-        rows = pd.read_parquet(finished)
-        notes += rows.attrs.pop("notes")
-        if not rows.empty:
-            parts.append(rows)
+        for rows in map(pd.read_parquet, finished.values()):
+            notes += rows.attrs.pop("notes")
+            if not rows.empty:
+                parts.append(rows)
     if not parts:
         names = ", ".join(trial.name for trial in trials)
         raise ThreadlabError(f"No model of this job can run on {protocol.dataset}: {names}.")
@@ -127,6 +141,7 @@ class PlannedTrial(TypedDict):
     fit: Call
     experiment: str
     seeds: int
+    together: int
 
 
 class Choice(TypedDict):
@@ -174,7 +189,10 @@ def run(
     It keeps those of the first `stored_seeds` seeds.
     """
     bound_protocol: Protocol = protocol.bind()()
-    bound = [Trial(t["name"], t["fit"].bind(), t["experiment"], t["seeds"]) for t in trials]
+    bound = [
+        Trial(t["name"], t["fit"].bind(), t["experiment"], t["seeds"], t["together"])
+        for t in trials
+    ]
     decisions, side_table = cross_fit(bound_protocol, bound, scratch, stored_seeds)
     chosen = [_chosen(decisions, choice) for choice in choices]
     renamed = (
@@ -186,7 +204,8 @@ def run(
         side_table.to_parquet(notes, index=False)
     if exported:
         [trial] = (trial for trial in bound if trial.name == export)
-        fit_once(bound_protocol, trial, bound_protocol.final_fold(), 0, stored=exported)
+        [scorer] = trial.scorers(bound_protocol.items, final := bound_protocol.final_fold(), [0])
+        assess(bound_protocol, trial, final, 0, scorer, exported)
     if models:
         kept = chosen[0] if chosen else decisions.assign(model=bound[0].name)
         _keep(kept, scratch, models)

@@ -4,6 +4,9 @@
 rows the model may learn from. Any further parameters of `fit` are filled from the model's entry in
 `STUDY/entries.py`. A function that has a parameter `checkpoint` also gets a file that survives a
 kill. It returns None where the model cannot run, as when a corpus lacks one of its inputs.
+
+A network that trains several seeds at once has a parameter `seeds` in place of `seed`, and returns
+a scorer for each.
 """
 
 from collections.abc import Callable
@@ -92,7 +95,7 @@ class Scorer:
         return scores if self.exact else scores.round(decimals)
 
 
-Fit = Callable[..., Scorer | None]
+Fit = Callable[..., Scorer | list[Scorer] | None]
 
 
 def model_file(seed: int, fold: int) -> str:

@@ -90,7 +90,7 @@ def ship(
     else:
         pd.DataFrame().to_parquet(predictions)
     fold = families.final_fold()
-    scorer = trials[chosen].fit(families.items, fold, 0)
+    [scorer] = trials[chosen].scorers(families.items, fold, [0])
     assert scorer and scorer.store, "a recipe must run on every corpus, and store its model"
     scorer.store(model, scorer.threshold)
     noted = scorer.notes(fold.train) if scorer.notes else [{}]

@@ -8,6 +8,7 @@ from threadlab.core.calls import Call
 from threadlab.corpora.entries import Dataset
 from threadlab.learning import files
 from threadlab.learning.entries import (
+    SEEDS_AT_ONCE,
     Model,
     Resources,
     Role,
@@ -135,6 +136,7 @@ def _on_word_vectors(settings: Settings, dataset: Dataset, kind: str) -> Iterato
             Call("summarization.models.neural:fit", options, needs),
             study.networks.seeds,
             Resources(1500, 20, gpu=True),
+            together=SEEDS_AT_ONCE,
             rule="networks",
             part=kind,
         )

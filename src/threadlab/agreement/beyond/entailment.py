@@ -105,17 +105,17 @@ def fit_head(
     sample = torch.cat([states[row] for row in fit[:: max(1, len(fit) // 256)]]).float()
     model = Attention(sample, settings).to(targets.device)
 
-    def loss(rows: list[int]) -> Tensor:
+    def loss(_: Attention, rows: list[int]) -> Tensor:
         return binary_cross_entropy_with_logits(model([states[n] for n in rows]), targets[rows])
 
     def logits(rows: Rows) -> Tensor:
         parts = np.array_split(rows, len(rows) // PAIRS_AT_ONCE + 1)
         return torch.cat([model([states[n] for n in part]) for part in parts])
 
-    def validate() -> float:
+    def validate(_: Attention) -> float:
         return -float(binary_cross_entropy_with_logits(logits(held_out), targets[held_out]))
 
-    train(model, fit.tolist(), loss, validate, settings.training, seed)
+    train({seed: model}, fit.tolist(), loss, validate, settings.training)
     with torch.no_grad():
         return logits(np.arange(len(states))).cpu()
 

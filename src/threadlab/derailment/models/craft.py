@@ -13,25 +13,24 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, embedding
-from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import hold_out
-from threadlab.derailment.models.neural import train_forecaster
+from threadlab.derailment.models.neural import train_forecasters
 from threadlab.derailment.settings import CraftNetwork, CraftSettings
 from threadlab.derailment.stored import restore, store
 from threadlab.derailment.views import flatten
 from threadlab.encoders.device import pick_device
 from threadlab.encoders.word2vec import commonest, fit_word2vec
-from threadlab.learning.layers import GRU, Dropout
+from threadlab.learning.layers import Dropout, Sequences
 from threadlab.learning.model import Fold, Scorer, reuse
+from threadlab.learning.recurrent import GRU
 from threadlab.learning.settings import TrainingSettings
 from threadlab.learning.training import train
 from threadlab.text import tokens
 
 Conversation = list[Tensor]
-PADDING, UNKNOWN, BOUNDARY = range(3)
-FIRST_WORD = 3
+UNKNOWN, BOUNDARY, FIRST_WORD = 1, 2, 3  # The id 0 is not used.
 WORDS_GENERATED = 2000  # The decoder writes rarer words as unknown, since its softmax is the cost.
 
 
@@ -47,10 +46,10 @@ class Craft(nn.Module):
         size, width = FIRST_WORD + len(words), settings.width
         self.register_buffer("vectors", torch.zeros(size, settings.dimensions))
         self.dropout = Dropout(settings.dropout)
-        self.utterance = GRU(settings.dimensions, width, batch_first=True)
+        self.utterance = GRU(settings.dimensions, width)
         self.norm = nn.LayerNorm(width)
-        self.context = GRU(width, width, batch_first=True)
-        self.decoder = GRU(settings.dimensions, width, batch_first=True)
+        self.context = GRU(width, width)
+        self.decoder = GRU(settings.dimensions, width)
         self.next_word = nn.Linear(width, min(size, WORDS_GENERATED))
         self.head = nn.Linear(width, 1)
         nn.init.zeros_(self.head.weight)
@@ -65,37 +64,30 @@ class Craft(nn.Module):
 
     def forward(self, conversations: Sequence[Conversation]) -> Tensor:
         """Return the logits of derailing, padded to the shape (conversations, prefixes, 1)."""
-        logits: Tensor = self.head(self.dropout(self._contexts(conversations)))
-        return logits
+        contexts, threads = self._contexts(conversations)
+        return threads.pad(self.head(self.dropout(contexts)))
 
     def generation_loss(self, conversations: Sequence[Conversation]) -> Tensor:
         """Return the mean cross-entropy per word of each comment, given the comments before it."""
-        contexts = self._contexts([conversation[:-1] for conversation in conversations])
-        before = torch.cat(
-            [contexts[n, : len(conversation) - 1] for n, conversation in enumerate(conversations)]
+        before, _ = self._contexts([conversation[:-1] for conversation in conversations])
+        target, replies = self._packed(
+            flatten([conversation[1:] for conversation in conversations])
         )
-        target = self._pad(flatten([conversation[1:] for conversation in conversations]))
-        shifted = nn.functional.pad(target[:, :-1], (1, 0), value=BOUNDARY)
-        hidden, _ = self.decoder(embedding(shifted, self.vectors), before[None].contiguous())
-        written = target != PADDING
+        # Each comment ends in the boundary, which then stands before the next one's first word.
+        hidden = self.decoder(embedding(target.roll(1), self.vectors), replies, before)
         target = target.masked_fill(target >= WORDS_GENERATED, UNKNOWN)
-        return cross_entropy(self.next_word(hidden[written]), target[written])
+        return cross_entropy(self.next_word(hidden), target)
 
-    def _pad(self, utterances: list[Tensor]) -> Tensor:
-        return pad_sequence(utterances, batch_first=True).to(self.vectors.device)
+    def _packed(self, utterances: list[Tensor]) -> tuple[Tensor, Sequences]:
+        device = self.vectors.device
+        return torch.cat(utterances).to(device), Sequences(list(map(len, utterances)), device)
 
-    def _encode(self, utterances: list[Tensor]) -> Tensor:
-        """Return the mean of the word-level GRU's states over each utterance."""
-        ids = self._pad(utterances)
-        hidden: Tensor = self.utterance(self.dropout(embedding(ids, self.vectors)))[0]
-        written = (ids != PADDING)[..., None]
-        return (hidden * written).sum(1) / written.sum(1)
-
-    def _contexts(self, conversations: Sequence[Conversation]) -> Tensor:
-        vectors = self.norm(self._encode(flatten(conversations)))
-        sizes = [len(conversation) for conversation in conversations]
-        contexts: Tensor = self.context(pad_sequence(vectors.split(sizes), batch_first=True))[0]
-        return contexts
+    def _contexts(self, conversations: Sequence[Conversation]) -> tuple[Tensor, Sequences]:
+        """Return the state after each utterance, whose vector is the mean of its words' states."""
+        ids, utterances = self._packed(flatten(conversations))
+        hidden = self.utterance(self.dropout(embedding(ids, self.vectors)), utterances)
+        threads = Sequences(list(map(len, conversations)), ids.device)
+        return self.context(self.norm(utterances.reduce(hidden, "mean")), threads), threads
 
 
 def pretrain(
@@ -130,13 +122,13 @@ def pretrain(
         [model.read(t) for t in table["texts"].iloc[r]] for r in (rows, validation)
     )
 
-    def validate() -> float:
+    def validate(model: Craft) -> float:
         size = training.batch_size
         batches = (held_out[start : start + size] for start in range(0, len(held_out), size))
         return -sum(model.generation_loss(batch).item() for batch in batches)
 
     checkpoint = scratch / "checkpoint"
-    train(model, examples, model.generation_loss, validate, training, splits.seed, checkpoint)
+    train({splits.seed: model}, examples, Craft.generation_loss, validate, training, checkpoint)
     store(pretrained, model, settings=network.model_dump(), words=words)
 
 
@@ -158,11 +150,12 @@ def fit(
     weights, facts = restore(pretrained)
     words = facts["words"]
     inputs = _read(items, words, settings.network)
-    torch.manual_seed(seed)
     model = Craft(words, settings.network)
     model.load_state_dict(weights)
     model.to(pick_device())
     derails, alpha = items["derails"], 0.0 if on_prefixes else None
-    return train_forecaster(
-        model, inputs, derails, fold, seed, settings, checkpoint, alpha, words=words
+    # A batch has thousands of words, so CRAFT would gain nothing from training its seeds as one.
+    [scorer] = train_forecasters(
+        {seed: model}, inputs, derails, fold, settings, checkpoint, alpha, words=words
     )
+    return scorer

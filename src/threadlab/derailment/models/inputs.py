@@ -1,6 +1,8 @@
 """Reading a hierarchical model's inputs and building it, with a frozen or a trained encoder."""
 
 import copy
+from collections.abc import Mapping
+from itertools import batched
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +16,8 @@ from threadlab.derailment.views import flatten, regroup, texts_to_encode
 from threadlab.encoders.device import pick_device
 from threadlab.learning.model import reuse
 from threadlab.learning.training import Weights, load_learned
+
+TEXTS_AT_ONCE = 2000
 
 
 class Inputs:
@@ -46,26 +50,40 @@ class Inputs:
 
             self.encoder = Encoder(settings.encoder, settings.trainable_layers)
             self.width, self.encoding = self.encoder.width, self.encoder.settings
-            states = self.encoder.states(flatten(texts), "end" if joined else "start")
+            # A corpus's states take gigabytes, so they are kept at half size.
+            states = [
+                state.half() if state.is_floating_point() else state
+                for some in batched(flatten(texts), TEXTS_AT_ONCE, strict=False)
+                for state in self.encoder.states(some, "end" if joined else "start")
+            ]
             self.conversations = regroup(states, texts)
 
-    def model(
+    def models(
         self,
         training: Rows,
-        start: Weights | None = None,
+        starts: Mapping[int, Weights | None],
         same_data: bool = False,
         network: type[Hierarchical] = Hierarchical,
-    ) -> Hierarchical:
-        """Build a model for the conversations at `training`, new or with the weights `start`.
+    ) -> dict[int, Hierarchical]:
+        """Build a model for each seed in `starts`, new or with that seed's weights.
 
-        It keeps the scaling in `start` only if those weights come from the `same_data`.
+        They keep the scaling in those weights only if the weights come from the `same_data`.
+        Otherwise they learn it from the conversations at `training`.
         """
-        model = network(self.width, self.network, copy.deepcopy(self.encoder)).to(pick_device())
-        if start is not None:
-            load_learned(model, start)
+        models = {}
+        for seed, start in starts.items():
+            torch.manual_seed(seed)
+            models[seed] = network(self.width, self.network, copy.deepcopy(self.encoder))
+            models[seed].to(pick_device())
+            if start is not None:
+                load_learned(models[seed], start)
+        first, *others = models.values()
         if not same_data:
-            model.standardise([self.conversations[row] for row in training])
-        return model
+            first.standardise([self.conversations[row] for row in training])
+        for model in others:
+            model.centre.copy_(first.centre)
+            model.spread.copy_(first.spread)
+        return models
 
 
 shared_inputs = reuse(Inputs)

@@ -5,11 +5,10 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from threadlab.derailment.settings import NetworkSettings
 from threadlab.derailment.views import flatten
-from threadlab.learning.layers import Dropout
+from threadlab.learning.layers import CausalLayer, Dropout, LayerNorm, Linear, Sequences
 
 Conversation = Any
 """A matrix of frozen utterance vectors or, with an encoder, a list of its states."""
@@ -37,23 +36,14 @@ class Hierarchical(nn.Module):
         self.register_buffer("centre", torch.zeros(inputs))
         self.register_buffer("spread", torch.ones(inputs))
         self.project = nn.Sequential(
-            Dropout(settings.input_dropout), nn.Linear(inputs, settings.width)
+            Dropout(settings.input_dropout), Linear(inputs, settings.width)
         )
         self.layers = nn.ModuleList(
-            nn.TransformerEncoderLayer(
-                settings.width,
-                settings.heads,
-                2 * settings.width,
-                settings.dropout,
-                batch_first=True,
-                norm_first=True,
-            )
+            CausalLayer(settings.width, settings.heads, settings.dropout)
             for _ in range(settings.layers)
         )
-        for layer in self.layers:
-            layer.dropout = layer.dropout1 = layer.dropout2 = Dropout(settings.dropout)
-        self.norm = nn.LayerNorm(settings.width)
-        self.heads = nn.Linear(settings.width, 2)
+        self.norm = LayerNorm(settings.width)
+        self.heads = Linear(settings.width, 2)
         nn.init.zeros_(self.heads.weight)
 
     @torch.no_grad()
@@ -70,17 +60,18 @@ class Hierarchical(nn.Module):
 
         The first is the logit of derailing, and the second is the distance to the attack.
         """
-        logits: Tensor = self.heads(self._in_context(self._projected(conversations)))
-        return logits
+        projected, sequences = self._projected(conversations)
+        return sequences.pad(self.heads(self._in_context(projected, sequences)))
 
     def similarities(self, conversations: Sequence[Conversation]) -> Tensor:
         """Return the cosine of each two utterances, in shape (conversations, length, length, 2).
 
         The first is of their projected vectors, and the second of their states in context.
         """
-        projected = self._projected(conversations)
-        both = torch.stack([projected, self._in_context(projected)], 1)
+        projected, sequences = self._projected(conversations)
+        both = torch.stack([projected, self._in_context(projected, sequences)], 1)
         unit = nn.functional.normalize(both.float(), dim=-1)
+        unit = sequences.pad(unit.flatten(1)).unflatten(2, (2, -1)).transpose(1, 2)
         return (unit @ unit.mT).movedim(1, -1)
 
     def _vectors(self, conversations: Sequence[Conversation]) -> Tensor:
@@ -88,19 +79,16 @@ class Hierarchical(nn.Module):
             return torch.cat(list(conversations)).to(self.centre.device)
         return self.encoder(flatten(conversations))
 
-    def _projected(self, conversations: Sequence[Conversation]) -> Tensor:
-        vectors = (self._vectors(conversations) - self.centre).div_(self.spread)
-        sizes = list(map(len, conversations))
-        return pad_sequence(self.project(vectors).split(sizes), batch_first=True)
+    def _projected(self, conversations: Sequence[Conversation]) -> tuple[Tensor, Sequences]:
+        vectors = self._vectors(conversations).sub_(self.centre).div_(self.spread)
+        return self.project(vectors), Sequences(list(map(len, conversations)), vectors.device)
 
-    def _in_context(self, hidden: Tensor) -> Tensor:
-        # Padding follows the last utterance, so the causal mask hides it too.
+    def _in_context(self, hidden: Tensor, sequences: Sequences) -> Tensor:
         if self.layers:
-            _, length, width = hidden.shape
-            hidden = hidden + _positions(length, width).to(hidden)
-            later = torch.ones(length, length, dtype=torch.bool, device=hidden.device).triu(1)
+            positions = _positions(sequences.shape[1], hidden.shape[1]).to(hidden)
+            hidden = hidden + positions.index_select(0, sequences.places)
             for layer in self.layers:
-                hidden = layer(hidden, src_mask=later, is_causal=True)
+                hidden = layer(hidden, sequences)
         contexts: Tensor = self.norm(hidden)
         return contexts
 

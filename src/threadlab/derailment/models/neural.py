@@ -1,9 +1,11 @@
-"""Training a neural forecaster on one fold."""
+"""Training neural forecasters on one fold."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
@@ -17,40 +19,41 @@ from threadlab.learning.model import Fold, Scorer
 from threadlab.learning.training import train
 
 
-def train_forecaster(
-    model: nn.Module,
+def train_forecasters(
+    models: Mapping[int, nn.Module],
     inputs: Sequence[Any],
     derails: pd.Series[bool],
     fold: Fold,
-    seed: int,
     settings: Fitting,
     checkpoint: Path | None = None,
     alpha: float | None = None,
     joined: bool = False,
     **facts: Any,
-) -> Scorer:
-    """Train `model` on a fold, and stop when its validation AUROC no longer rises.
+) -> list[Scorer]:
+    """Train each seed's model on a fold, and stop it when its validation AUROC no longer rises.
 
-    `inputs` has what the model reads of each conversation. `alpha` is as in `forecast_loss`, and
+    `inputs` has what a model reads of each conversation. `alpha` is as in `forecast_loss`, and
     `joined` says that each input is of a whole prefix. `facts` are stored with the weights.
     """
     labels = derails.to_numpy()
+    # A joined prefix holds all that came before it, so the last one is the whole context.
+    taught = [own[-1:] for own in inputs] if joined and alpha is None else inputs
+    sizes = np.array(list(map(len, taught)))
 
-    def loss(rows: list[int]) -> Tensor:
-        # A joined prefix holds all that came before it, so the last one is the whole context.
-        batch = [inputs[row][-1:] if joined and alpha is None else inputs[row] for row in rows]
-        logits = model(batch)
-        sizes = torch.tensor([len(conversation) for conversation in batch], device=logits.device)
-        return forecast_loss(logits, sizes, torch.tensor(labels[rows], device=logits.device), alpha)
+    def loss(network: nn.Module, rows: list[int]) -> Tensor:
+        logits = network([taught[row] for row in rows])
+        known = (torch.tensor(values[rows], device=logits.device) for values in (sizes, labels))
+        return forecast_loss(logits, next(known), next(known), alpha)
 
-    def score(rows: Rows) -> Scores:
+    def score(model: nn.Module, rows: Rows) -> Scores:
         return prefix_scores(model, [inputs[row] for row in rows])
 
-    def validate() -> float:
-        return separation(score(fold.validation), labels[fold.validation])
+    def validate(model: nn.Module) -> float:
+        return separation(score(model, fold.validation), labels[fold.validation])
 
-    def save(path: Path, threshold: float | None) -> None:
+    def save(model: nn.Module, path: Path, threshold: float | None) -> None:
         store(path, model, settings=settings.model_dump(), threshold=threshold, **facts)
 
-    train(model, fold.fit.tolist(), loss, validate, settings.training, seed, checkpoint)
-    return Scorer(score, store=save)
+    rows = fold.fit.tolist()
+    train(models, rows, loss, validate, settings.training, checkpoint, sizes[rows].tolist())
+    return [Scorer(partial(score, model), store=partial(save, model)) for model in models.values()]

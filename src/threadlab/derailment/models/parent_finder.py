@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from threadlab.derailment.models.network import Conversation, Hierarchical
+from threadlab.learning.layers import Linear
 
 NEAREST = 4  # A parent up to this many comments back has an indicator of its distance.
 HIDDEN = 32
@@ -22,8 +23,8 @@ class Thread(NamedTuple):
     """What the network reads of a thread."""
 
     utterances: Conversation
-    places: Tensor
-    """The result of `place_features`."""
+    pairs: Tensor
+    """The `place_features` of each reply with each earlier utterance, a row for each pair."""
 
 
 def place_features(speakers: npt.ArrayLike, parents: npt.ArrayLike) -> Tensor:
@@ -71,24 +72,24 @@ class ParentFinder(nn.Module):
     def __init__(self, features: int, reader: Hierarchical | None) -> None:
         super().__init__()
         inputs = features + (TEXT_FEATURES if reader else 0)
-        self.scorer = nn.Sequential(nn.Linear(inputs, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, 1))
+        self.scorer = nn.Sequential(Linear(inputs, HIDDEN), nn.ReLU(), Linear(HIDDEN, 1))
         self.reader = reader
 
     def forward(self, threads: Sequence[Thread]) -> Tensor:
         """Return logits of shape (threads, replies, parents), with later parents masked out."""
-        length = max(len(thread.places) for thread in threads)
-        places = torch.stack(
-            [
-                nn.functional.pad(thread.places, (0, 0, 0, missing, 0, missing))
-                for thread in threads
-                for missing in [length - len(thread.places)]
-            ]
+        device, sizes = (
+            next(self.parameters()).device,
+            [len(thread.utterances) for thread in threads],
         )
-        inputs = places.to(next(self.parameters()).device)
-        not_earlier = torch.ones(length, length, dtype=torch.bool, device=inputs.device).triu()
+        steps = torch.arange(max(sizes), device=device)
+        is_reply = steps[:, None] < torch.tensor(sizes, device=device)[:, None, None]
+        is_pair = is_reply & (steps < steps[:, None])
+        inputs = torch.cat([thread.pairs for thread in threads]).to(device)
         if self.reader:
             cosines = self.reader.similarities([thread.utterances for thread in threads])
-            highest = cosines.masked_fill(not_earlier[..., None], -1).amax(2, keepdim=True)
-            inputs = torch.cat([inputs, GAIN * cosines, GAIN * (cosines - highest)], -1)
-        logits: Tensor = GAIN * self.scorer(inputs)[..., 0].float()
-        return logits.masked_fill(not_earlier, -1e4)
+            highest = cosines.masked_fill(~is_pair[..., None], -1).amax(2, keepdim=True)
+            inputs = torch.cat(
+                [inputs, GAIN * torch.cat([cosines, cosines - highest], -1)[is_pair]], -1
+            )
+        logits = GAIN * self.scorer(inputs)[:, 0].float()
+        return logits.new_full(is_pair.shape, -1e4).masked_scatter(is_pair, logits)

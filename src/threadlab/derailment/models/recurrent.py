@@ -9,8 +9,9 @@ from torch import Tensor
 from threadlab.derailment.models import hierarchical
 from threadlab.derailment.models.network import Hierarchical
 from threadlab.derailment.settings import NetworkSettings, Recipe
-from threadlab.learning.layers import GRU
+from threadlab.learning.layers import Sequences
 from threadlab.learning.model import Fold, Scorer
+from threadlab.learning.recurrent import GRU
 
 
 class Recurrent(Hierarchical):
@@ -23,22 +24,22 @@ class Recurrent(Hierarchical):
         encoder: Callable[[Sequence[Tensor]], Tensor] | None = None,
     ) -> None:
         super().__init__(inputs, settings.model_copy(update={"layers": 0}), encoder)
-        self.recurrence = GRU(settings.width, settings.width, batch_first=True)
+        self.recurrence = GRU(settings.width, settings.width)
 
-    def _in_context(self, hidden: Tensor) -> Tensor:
-        contexts: Tensor = self.recurrence(super()._in_context(hidden))[0]
+    def _in_context(self, hidden: Tensor, sequences: Sequences) -> Tensor:
+        contexts: Tensor = self.recurrence(super()._in_context(hidden, sequences), sequences)
         return contexts
 
 
 def fit(
     items: pd.DataFrame,
     fold: Fold,
-    seed: int,
+    seeds: Sequence[int],
     recipe: Recipe,
     vectors: Path | None = None,
     checkpoint: Path | None = None,
-) -> Scorer:
+) -> list[Scorer]:
     """Train the recurrent network with the inputs and the loss of the hierarchical one."""
     return hierarchical.fit(
-        items, fold, seed, recipe, vectors, checkpoint=checkpoint, network=Recurrent
+        items, fold, seeds, recipe, vectors, checkpoint=checkpoint, network=Recurrent
     )

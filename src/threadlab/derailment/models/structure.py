@@ -1,6 +1,6 @@
 """Pretraining on the reply tree: which earlier utterance does each one answer?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -34,14 +34,16 @@ class Trees:
 
     def __init__(self, conversations: list[Conversation], table: pd.DataFrame) -> None:
         places = map(place_features, table["speakers"], table["parents"], strict=True)
-        self.threads = list(map(Thread, conversations, places, strict=True))
+        pairs = (own[tuple(torch.tril_indices(len(own), len(own), -1))] for own in places)
+        self.threads = list(map(Thread, conversations, pairs, strict=True))
         self.parents = [torch.tensor(parents) for parents in table["parents"]]
         for parents in self.parents:
             parents[:2] = NO_CHOICE
 
-    def finder(self, reader: Hierarchical | None) -> ParentFinder:
+    def finder(self, reader: Hierarchical | None, seed: int) -> ParentFinder:
         """Return a new network for these threads, which reads their text if it has a `reader`."""
-        return ParentFinder(self.threads[0].places.shape[-1], reader).to(pick_device())
+        torch.manual_seed(seed)
+        return ParentFinder(self.threads[0].pairs.shape[-1], reader).to(pick_device())
 
     def loss(self, model: ParentFinder, rows: list[int]) -> Tensor:
         """Return the cross-entropy of the true parents, summed in a thread, as a mean of `rows`."""
@@ -72,25 +74,24 @@ class Trees:
 
     def pretrain(
         self,
-        model: ParentFinder,
+        models: Mapping[int, ParentFinder],
         rows: Rows,
         validation: Rows,
         training: TrainingSettings,
-        seed: int,
         checkpoint: Path | None = None,
     ) -> None:
-        """Train `model` on the threads at `rows`.
+        """Train each seed's model on the threads at `rows`.
 
-        It keeps the weights of the epoch with the least loss on the threads at `validation`.
+        Each keeps the weights of the epoch with the least loss on the threads at `validation`.
         """
         train(
-            model,
+            models,
             rows.tolist(),
-            lambda batch: self.loss(model, batch),
-            lambda: -sum(self.loss(model, b).item() * len(b) for b in _batches(validation)),
+            self.loss,
+            lambda model: -sum(self.loss(model, b).item() * len(b) for b in _batches(validation)),
             training,
-            seed,
             checkpoint,
+            [len(self.parents[row]) for row in rows],
         )
 
 
@@ -131,22 +132,27 @@ def _trees(inputs: Inputs, items: pd.DataFrame) -> Trees:
 def fit(
     items: pd.DataFrame,
     fold: Fold,
-    seed: int,
+    seeds: Sequence[int],
     architecture: Architecture,
     training: TrainingSettings,
     vectors: Path | None = None,
     checkpoint: Path | None = None,
-) -> Scorer:
+) -> list[Scorer]:
     """Pretrain a hierarchical model to find each utterance's parent."""
     inputs = shared_inputs(items, architecture, vectors, False)
     trees = _trees(inputs, items)
-    torch.manual_seed(seed)
-    reader = inputs.model(fold.fit)
-    finders = {"structure": trees.finder(reader), "places": trees.finder(None)}
-    trees.pretrain(finders["structure"], fold.fit, fold.validation, training, seed, checkpoint)
-    trees.pretrain(finders["places"], fold.fit, fold.validation, training, seed)
-    used = architecture.model_copy(update={"encoder": inputs.encoding})
-    return Scorer(
-        lambda rows: trees.answers(finders, rows),
-        store=lambda path, _: store(path, reader, settings=used.model_dump()),
-    )
+    readers = inputs.models(fold.fit, dict.fromkeys(seeds))
+    structure = {seed: trees.finder(readers[seed], seed) for seed in seeds}
+    places = {seed: trees.finder(None, seed) for seed in seeds}
+    trees.pretrain(structure, fold.fit, fold.validation, training, checkpoint)
+    trees.pretrain(places, fold.fit, fold.validation, training)
+    used = architecture.model_copy(update={"encoder": inputs.encoding}).model_dump()
+
+    def scorer(seed: int) -> Scorer:
+        finders = {"structure": structure[seed], "places": places[seed]}
+        return Scorer(
+            lambda rows: trees.answers(finders, rows),
+            store=lambda path, _: store(path, readers[seed], settings=used),
+        )
+
+    return list(map(scorer, seeds))

@@ -1,5 +1,6 @@
 """The four networks over word vectors: a BiLSTM, with or without a convolution and features."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -20,27 +21,32 @@ from threadlab.summarization.settings import NetworkSettings
 SENTENCES_AT_ONCE = 256
 
 
-def train_network(
+def train_networks(
     sentences: list[Sentence],
     important: pd.Series[bool],
     fit: Rows,
     validation: Rows,
     convolution: bool,
     settings: NetworkSettings,
-    seed: int,
-) -> SentenceNetwork:
-    """Fit a network, stopping at the least validation loss."""
-    torch.manual_seed(seed)
-    device, (words, features) = pick_device(), sentences[0]
-    model = SentenceNetwork(words.shape[1], len(features), convolution, settings).to(device)
+    seeds: Sequence[int],
+) -> list[SentenceNetwork]:
+    """Fit a network for each seed, stopping at its least validation loss."""
+    device, (words, features), models = pick_device(), sentences[0], {}
+    for seed in seeds:
+        torch.manual_seed(seed)
+        models[seed] = SentenceNetwork(words.shape[1], len(features), convolution, settings)
+        models[seed].to(device)
     labels = torch.tensor(important.to_numpy(), dtype=torch.float32, device=device)
 
-    def loss(rows: list[int]) -> Tensor:
-        return binary_cross_entropy_with_logits(model([sentences[n] for n in rows]), labels[rows])
+    def loss(network: SentenceNetwork, rows: list[int]) -> Tensor:
+        return binary_cross_entropy_with_logits(network([sentences[n] for n in rows]), labels[rows])
 
-    held_out = validation.tolist()
-    train(model, fit.tolist(), loss, lambda: -loss(held_out).item(), settings.training, seed)
-    return model
+    def validate(model: SentenceNetwork) -> float:
+        return -loss(model, validation.tolist()).item()
+
+    sizes = [len(sentences[row][0]) for row in fit]
+    train(models, fit.tolist(), loss, validate, settings.training, sizes=sizes)
+    return list(models.values())
 
 
 @torch.no_grad()
@@ -64,20 +70,26 @@ def _read(
 def fit(
     items: pd.DataFrame,
     fold: Fold,
-    seed: int,
+    seeds: Sequence[int],
     convolution: bool,
     groups: list[str],
     settings: NetworkSettings,
     features: Path,
     vectors: Path,
-) -> Scorer:
-    """Fit a network that reads the word `vectors`, and the feature `groups`, which may be none."""
+) -> list[Scorer]:
+    """Fit networks that read the word `vectors`, and the feature `groups`, which may be none."""
     words, table = _read(items, features, vectors, settings.max_words)
     values = scale(columns_of(table, groups), fold.fit) if groups else np.empty((len(items), 0))
     inputs = list(zip(words, torch.tensor(values, dtype=torch.float32), strict=True))
     important = items["important"]
-    model = train_network(inputs, important, fold.fit, fold.validation, convolution, settings, seed)
-    held_out = chances(model, inputs, fold.validation)
-    validation = best_weighted_f1(held_out, important.iloc[fold.validation])
-    # With no threshold given, the protocol chooses one on the same validation rows.
-    return Scorer(lambda rows: chances(model, inputs, rows), validation=validation)
+
+    def scorer(model: SentenceNetwork) -> Scorer:
+        held_out = chances(model, inputs, fold.validation)
+        validation = best_weighted_f1(held_out, important.iloc[fold.validation])
+        # With no threshold given, the protocol chooses one on the same validation rows.
+        return Scorer(lambda rows: chances(model, inputs, rows), validation=validation)
+
+    sides = fold.fit, fold.validation
+    return list(
+        map(scorer, train_networks(inputs, important, *sides, convolution, settings, seeds))
+    )
