@@ -53,7 +53,7 @@ include: "workflow/rules/report.smk"
 
 
 rule all:
-    """Everything, compared with the accepted run."""
+    """The three studies and their papers, compared with the accepted run."""
     default_target: True
     input:
         products("all"),
@@ -61,21 +61,21 @@ rule all:
 
 
 rule summarization:
-    """The summarization study, with its paper and its model, compared with the accepted run."""
+    """The summarization study, with its paper, compared with the accepted run."""
     input:
         products("summarization"),
         verification("summarization"),
 
 
 rule derailment:
-    """The derailment study, with its paper and its model, compared with the accepted run."""
+    """The derailment study, with its paper, compared with the accepted run."""
     input:
         products("derailment"),
         verification("derailment"),
 
 
 rule agreement:
-    """The agreement study, with its paper and its model, compared with the accepted run."""
+    """The agreement study, with its paper, compared with the accepted run."""
     input:
         products("agreement"),
         verification("agreement"),
@@ -94,6 +94,12 @@ rule beyond:
     input:
         predictions(EXTENSIONS),
         "<results>/beyond/ease.parquet",
+
+
+rule models:
+    """The shipped models and their cards, which are no part of the studies."""
+    input:
+        expand("<results>/models/{study}.safetensors", study=STUDIES),
 
 
 rule own:

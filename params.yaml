@@ -142,13 +142,9 @@ beyond: # docs/beyond.md explains the inputs
   stacking: {inner_folds: 4, penalties: [0.3, 1.5, 6, 25, 100], min_rows: 3, combiner_penalty: 10}
   summarization:
     candidates:
-      discourse: [discourse]
-      vectors: [discourse, vectors]
-      words: [discourse, vectors, words]
       portable: [discourse, vectors, words, neighbours]
       linguistic: [discourse, vectors, words, neighbours, linguistic]
       deep: [discourse, vectors, words, neighbours, deep]
-      semantic: [vectors, words, neighbours, deep, semantic]
       across_corpora: [vectors, words, neighbours, deep, semantic, elsewhere]
       trees: [vectors, words, neighbours, deep, semantic, elsewhere, trees]
     recipes:
@@ -161,8 +157,6 @@ beyond: # docs/beyond.md explains the inputs
     forest: {trees: 200, min_leaf: 5, input_share: 0.33}
   derailment:
     candidates:
-      lexical: [words, cues, position]
-      tone: [tone, position]
       portable: [tone, words, cues, vectors, replies]
       ensemble: [tone, words, cues, vectors, comments, joined, position]
       across_corpora: [tone, words, cues, vectors, comments, joined, position, elsewhere]
@@ -180,7 +174,6 @@ beyond: # docs/beyond.md explains the inputs
     false_alarms: 0.1
   agreement:
     candidates:
-      lexical: [words, opening, form]
       portable: [scoped, stance, form, vectors, first]
       in_thread: [scoped, stance, form, vectors, first, pair, thread, speakers]
       across_corpora: [scoped, stance, form, vectors, first, pair, elsewhere]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from threadlab import applying
 from threadlab.applying.heads import Models
@@ -161,16 +162,26 @@ def test_train_refuses_and_writes_nothing(change, output, message, tmp_path, mon
 
 
 @pytest.mark.parametrize("study", STUDIES)
-def test_a_shipped_model_is_small_and_its_card_has_the_accepted_scores(root, study):
+def test_a_shipped_model_is_small_and_its_card_has_its_recipe_and_scores(study):
     head, beyond = Models().head(study), load_settings().beyond
     assert head.encoder == beyond.encoder.at(head.encoder.precision)
     assert sum(file.stat().st_size for file in MODELS.iterdir()) < 30_000_000
     card = (MODELS / f"{study}.md").read_text()
     [recipe] = re.findall(r"the recipe `(\w+)`", card)
     assert head.stack.inputs == getattr(beyond, study).recipes[recipe]
-    scores = pd.read_csv(root / f"reports/scores/{study}.csv").query("experiment == 'held_out'")
-    areas = scores[(scores["model"] == recipe) & (scores["metric"] == "auroc")]
-    assert len(areas) > 3
-    for test, value in areas[["test", "value"]].to_numpy():
-        assert re.search(rf"\| {test} \|.* {value:.3f} \(", card)
+    assert len(re.findall(r"(?m)^\| \w+ \| (?:yes|no) \| 0\.\d{3} \(", card)) > 3
     assert ("alarms on ordinary traffic are false" in card) == (study == "derailment")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("study", "positive"), [("summarization", "important"), ("derailment", "derails")]
+)
+def test_a_card_has_the_scores_of_the_corpora_that_were_left_out(sample, study, positive):
+    card, file = sample.make(f"models/{study}.md", f"beyond/{study}/shipped/predictions.parquet")
+    [recipe] = re.findall(r"the recipe `(\w+)`", text := card.read_text())
+    tested = pd.read_parquet(file).query(f"model == '{recipe}'").groupby("test")
+    assert len(tested) > 1
+    for test, rows in tested:
+        area = roc_auc_score(rows["label"] == positive, rows["score"])
+        assert re.search(rf"\| {test} \|.* {area:.3f} \(", text)

@@ -11,7 +11,7 @@ from threadlab.derailment.models.baselines import bag_of_words
 from threadlab.derailment.models.craft import Craft
 from threadlab.derailment.models.inputs import Inputs
 from threadlab.derailment.models.network import Hierarchical
-from threadlab.derailment.models.neural import train_forecaster
+from threadlab.derailment.models.neural import train_forecasters
 from threadlab.derailment.models.objective import forecast_loss, prefix_scores
 from threadlab.derailment.models.parent_finder import place_features
 from threadlab.derailment.models.structure import Trees
@@ -55,7 +55,10 @@ def build(params, tiny):
         )
         inputs = Inputs(pd.DataFrame({"texts": texts}), settings, None, kind == "concatenation")
         if kind == "tuned":
-            model, conversations = inputs.model(np.arange(len(texts))), inputs.conversations
+            model, conversations = (
+                inputs.models(np.arange(len(texts)), {0: None})[0],
+                inputs.conversations,
+            )
         else:
             with torch.no_grad():
                 conversations = [inputs.encoder(states) for states in inputs.conversations]
@@ -81,7 +84,7 @@ def fitted(params, model, inputs, derails, fit, validation, alpha, epochs):
     """The scoring function of a model that has been trained."""
     fold = Fold(0, "d", fit, fit[:0], params.splits, lambda: (fit, validation))
     settings = Fitting(seeds=1, training=training(params, epochs))
-    return train_forecaster(model, inputs, derails, fold, 0, settings, alpha=alpha).score
+    return train_forecasters({0: model}, inputs, derails, fold, settings, alpha=alpha)[0].score
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -157,11 +160,11 @@ def test_the_second_head_learns_the_distance_in_comments(build, params):
     model, inputs = build("hierarchical", random_texts(8))
     sizes, derails = torch.tensor(list(map(len, inputs))), torch.ones(8, dtype=torch.bool)
 
-    def loss(rows):
+    def loss(model, rows):
         return forecast_loss(model([inputs[row] for row in rows]), sizes[rows], derails[rows], 0.9)
 
     every = list(range(8))
-    train(model, every, loss, lambda: -loss(every).item(), training(params, 150), 0)
+    train({0: model}, every, loss, lambda model: -loss(model, every).item(), training(params, 150))
     assert model([inputs[3]])[0, :, 1].tolist() == pytest.approx([5, 4, 3, 2, 1], abs=0.5)
 
 
@@ -176,9 +179,9 @@ def test_pretraining_finds_parents_that_only_the_text_shows(params):
     links = [[-1, 0, -1, parent] for parent in parents]
     trees = Trees(vectors, pd.DataFrame({"parents": links, "speakers": [[0, 1, 2, 3]] * 400}))
     reader = Hierarchical(8, params.derailment.hierarchical.network)
-    finders = {"structure": trees.finder(reader), "places": trees.finder(None)}
+    finders = {"structure": trees.finder(reader, 0), "places": trees.finder(None, 0)}
     for finder in finders.values():
-        trees.pretrain(finder, np.arange(300), np.arange(300, 340), training(params, 10), 0)
+        trees.pretrain({0: finder}, np.arange(300), np.arange(300, 340), training(params, 10))
     answers = trees.answers(finders, np.arange(340, 400))
     assert len(answers) == 60
     assert answers["structure"].mean() > 0.85

@@ -72,7 +72,7 @@ def test_every_layer_trains_and_the_saved_model_gives_the_same_alarms(
         if name.endswith("weight"):
             assert not torch.equal(weights[f"encoder.{name}"], before.cpu()), name
     inputs = Inputs(table[table["part"] == "test"], Recipe(**facts["settings"]), None)
-    model = inputs.model([], weights, same_data=True)
+    model = inputs.models([], {0: weights}, same_data=True)[0]
     assert model.centre.device.type == device
     scores = [own.max() for own in prefix_scores(model, inputs.conversations)]
     assert scores == pytest.approx(list(predictions["score"]), abs=1e-4)
@@ -121,18 +121,18 @@ def regression(params, scores, **changes):
     torch.manual_seed(0)
     model, seen, scores = torch.nn.Linear(1, 1), [], iter(scores)
 
-    def loss(batch):
+    def loss(model, batch):
         inputs = torch.tensor(batch)[:, None]
         return ((model(inputs) - inputs / 10) ** 2).mean() / 100
 
-    def validate():
+    def validate(model):
         seen.append(model.weight.item())
         return next(scores)
 
     settings = params.derailment.pretraining.model_copy(
         update={"epochs": 9, "patience": 2, "batch_size": 5, **changes}
     )
-    training.train(model, [float(n) for n in range(-5, 5)], loss, validate, settings, 0)
+    training.train({0: model}, [float(n) for n in range(-5, 5)], loss, validate, settings)
     return seen, model.weight.item()
 
 
@@ -162,7 +162,7 @@ def test_the_schedule_rises_to_the_full_rate_in_a_tenth_of_the_steps_and_then_fa
 def test_only_fine_tuning_follows_the_schedule(params, part):
     model, weights = torch.nn.ModuleDict({part: torch.nn.Linear(1, 1, bias=False)}), []
 
-    def loss(batch):  # With a constant gradient, AdamW's step is its learning rate.
+    def loss(model, batch):  # With a constant gradient, AdamW's step is its learning rate.
         weights.append(model[part].weight.item())
         return model[part].weight.sum()
 
@@ -170,7 +170,7 @@ def test_only_fine_tuning_follows_the_schedule(params, part):
     settings = params.derailment.pretraining.model_copy(
         update={"epochs": 2, "batch_size": 1, **rates}
     )
-    training.train(model, range(10), loss, lambda: len(weights), settings, 0)
+    training.train({0: model}, range(10), loss, lambda _: len(weights), settings)
     shares = [0.5, *np.arange(19, 1, -1) / 19] if part == "encoder" else [1] * 19
     assert -np.diff(weights) == pytest.approx(0.1 * np.array(shares), abs=1e-5)
 

@@ -8,7 +8,7 @@ from in_process import sample_run
 from threadlab.corpora.schemas import validate
 from threadlab.derailment import stored as forecasters
 from threadlab.learning import files
-from threadlab.learning.loop import Trial, fit_once
+from threadlab.learning.loop import Trial, assess
 from threadlab.learning.model import Scorer
 from threadlab.learning.predictions import schema
 from threadlab.learning.stacking import stored as stacks
@@ -47,7 +47,7 @@ def first_fold(sample, part, model):
 
 def scores(trial, items, fold):
     """All the numbers that a model gives to the test rows of the first tested data set."""
-    if (scorer := trial.fit(items, fold, 0)) is None:
+    if (scorer := trial.scorers(items, fold, [0])[0]) is None:
         return None
     datasets = items["dataset"].to_numpy()[fold.test]
     found = scorer.score(fold.test[datasets == datasets[0]])
@@ -66,7 +66,7 @@ def sees_test_labels(trial, items, fold):
 def test_a_model_keeps_the_contract(sample, part, model, tmp_path):
     protocol, trial, fold = first_fold(sample, part, model)
     stored = tmp_path / "model.safetensors" if model.keeps else None
-    rows, _ = fit_once(protocol, trial, fold, 0, stored=stored)
+    rows, _ = assess(protocol, trial, fold, 0, *trial.scorers(protocol.items, fold, [0]), stored)
     if rows.empty:  # Only a candidate may lack an input, and none_rule needs the label none.
         assert model.experiment in ("beyond", "two_way")
         return

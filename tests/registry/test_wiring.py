@@ -4,6 +4,7 @@ Each model is fitted on the sample's first fold with one seed. So two models tha
 respect give the same scores if, and only if, that respect is ignored.
 """
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
 from threadlab.derailment.stored import restore
+from threadlab.learning.loop import Trial
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +35,8 @@ class Wired:
         self.arguments = self.function.keywords
 
     def fit(self, items=None, **changes):
-        return self.function(self.items if items is None else items, self.fold, 0, **changes)
+        trial = Trial("", partial(self.function, **changes))
+        return trial.scorers(self.items if items is None else items, self.fold, [0])[0]
 
 
 def scores(scorer, rows):
@@ -71,6 +74,26 @@ def test_models_that_a_claim_contrasts_differ(sample, dataset, first, second):
     models = [Wired(sample, dataset, name) for name in (first, second)]
     rows = models[0].fold.validation
     assert not np.allclose(*(scores(model.fit(), rows) for model in models), atol=1e-6, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("dataset", "name"),
+    [
+        (TOPIC, "cnn_bilstm_features"),
+        (WIKI, "hierarchical_base"),
+        (WIKI, "hierarchical_full"),
+        (WIKI, "training/concatenation_contexts"),
+        (WIKI, "recurrent/gru"),
+    ],
+)
+def test_a_seed_that_is_trained_in_a_group_is_the_one_that_is_trained_alone(sample, dataset, name):
+    model = Wired(sample, dataset, name)
+    trial, rows = Trial("", model.function), model.fold.test
+    group = [scores(one, rows) for one in trial.scorers(model.items, model.fold, [0, 1])]
+    for seed, found in enumerate(group):
+        [alone] = trial.scorers(model.items, model.fold, [seed])
+        assert found == pytest.approx(scores(alone, rows), abs=1e-3)
+    assert group[0] != pytest.approx(group[1], abs=1e-2)
 
 
 @pytest.mark.parametrize(

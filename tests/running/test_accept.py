@@ -51,6 +51,11 @@ def test_receipts_decide_what_is_accepted_and_snakemakes_records_do_not(ran):
 
 def test_a_finished_study_is_accepted_and_the_others_stay(ran, root):
     assert "unfinished or out of date" in ran.threadlab("accept", fails=True)
+    models = ran.path / "src/threadlab/applying/models"
+    before = content_digest(models)
+    assert "agreement.safetensors stays" in ran.threadlab("accept", "agreement")
+    assert content_digest(models) == before
+    ran.threadlab("reproduce", "--", "results/cpu/models/agreement.safetensors")
     assert "Accepted agreement" in ran.threadlab("accept", "agreement")
     run, reports = ran.path / "results/cpu", ran.path / "reports"
     for name in ("predictions/agreement.parquet", "predictions/agreement", "scores/agreement.csv"):
@@ -60,8 +65,7 @@ def test_a_finished_study_is_accepted_and_the_others_stay(ran, root):
     for name in ("predictions/derailment.parquet", "scores/derailment.csv", "tables/summarization"):
         assert content_digest(reports / name) == content_digest(root / "reports" / name)
     for name in ("agreement.safetensors", "agreement.md"):
-        shipped = ran.path / "src/threadlab/applying/models" / name
-        assert shipped.read_bytes() == (run / "models" / name).read_bytes()
+        assert (models / name).read_bytes() == (run / "models" / name).read_bytes()
     # The local paper was asked to quote the corpus, and the published one must not.
     assert "Response" in pd.read_csv(run / "report/tables/agreement/mistakes.csv")
     assert "Response" not in pd.read_csv(reports / "tables/agreement/mistakes.csv")

@@ -57,7 +57,9 @@ def test_one_file_and_one_entry_add_a_model_and_a_corpus(checkout, root, sample)
     assert "town_hall" in checkout.threadlab("list", "corpora")
     own = ["--name", "own", "--set", "own.corpora.mine={study: derailment, file: params.yaml}"]
     assert "derailment/model-mine-shouting" in checkout.planned("sample", *own, targets=["own"])
-    checkout.threadlab("reproduce", "sample", "--", "derailment")
+    checkout.threadlab(
+        "reproduce", "sample", "--", "derailment", "results/sample/models/derailment.md"
+    )
 
     run = checkout.path / "results/sample"
     table = pd.read_csv(run / "report/tables/derailment/main.csv", index_col="Model")

@@ -19,7 +19,7 @@ from threadlab.corpora.catalogue import CORPORA
 
 pytestmark = pytest.mark.slow
 
-FOLDER = "results/sample/derailment/wiki_thinned"
+FOLDER = "results/sample/derailment/cmv_validation"
 TARGET = f"{FOLDER}/predictions/hierarchical_base.parquet"
 COMMAND = ("reproduce", "sample", "--", TARGET)
 
@@ -71,7 +71,7 @@ def test_a_run_killed_while_encoding_and_while_training_ends_like_any_other(chec
     assert len(shards) == 2
     assert not (checkout.path / FOLDER / "comments.safetensors").exists()
 
-    killed(checkout, 2, "os.rename.*checkpoint-seed-1", *COMMAND)
+    killed(checkout, 2, "os.rename.*checkpoint-.*fold-1", *COMMAND)
     [first_fit] = times(checkout.path, "results/sample/scratch/*/*/*/models/*/seed-0-*").values()
     assert not (checkout.path / TARGET).exists()
 

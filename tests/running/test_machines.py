@@ -8,7 +8,8 @@ import torch
 from threadlab.cli import main
 from threadlab.commands.reproduce import _check_gpu
 from threadlab.core.places import keep_caches_writable
-from threadlab.learning.layers import GRU, LSTM
+from threadlab.learning.layers import Sequences
+from threadlab.learning.recurrent import GRU, BiLSTM
 from threadlab.running.hardware import encoding_threads, gpus
 from threadlab.running.record import hardware
 
@@ -50,12 +51,13 @@ def test_a_card_that_torch_cannot_use_stops_the_paper_scale_and_is_not_recorded(
     assert gpus() == []
 
 
-@pytest.mark.parametrize("layer", [GRU, LSTM])
+@pytest.mark.parametrize("layer", [GRU, BiLSTM])
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
-def test_recurrent_layers_stay_in_fp32_under_autocast(layer, device):
+def test_recurrent_layers_keep_their_states_in_fp32_under_autocast(layer, device):
     if device == "cuda" and not torch.cuda.is_available():
         pytest.skip("needs a GPU")
-    network, inputs = layer(4, 4).to(device), torch.ones(3, 2, 4, device=device)
+    network, inputs = layer(4, 4).to(device), torch.ones(6, 4, device=device)
+    sequences = Sequences([2, 4], inputs.device)
     with torch.autocast(device, torch.bfloat16):
-        mixed = network(inputs.bfloat16())[0]
-    assert torch.equal(mixed, network(inputs)[0])
+        mixed = network(inputs.bfloat16(), sequences)
+    torch.testing.assert_close(mixed, network(inputs, sequences), atol=0.02, rtol=0)

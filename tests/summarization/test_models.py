@@ -9,7 +9,7 @@ from threadlab.summarization.entries import ablations
 from threadlab.summarization.experiments.extracts import Judge, _as_ranks
 from threadlab.summarization.models import untrained
 from threadlab.summarization.models.network import SentenceNetwork
-from threadlab.summarization.models.neural import chances, train_network
+from threadlab.summarization.models.neural import chances, train_networks
 from threadlab.summarization.models.svm import tune
 from threadlab.summarization.selection import gold_cut
 from threadlab.text.tokens import words
@@ -50,7 +50,7 @@ def test_each_network_can_overfit(params, convolution, features):
         np.arange(16),
         pd.Series([True, False] * 8),
     )
-    model = train_network(sentences, labels, rows, rows, convolution, settings, 0)
+    [model] = train_networks(sentences, labels, rows, rows, convolution, settings, [0])
     assert list(chances(model, sentences, rows) > 0.5) == list(labels)
 
 
@@ -93,7 +93,7 @@ def test_a_networks_cut_is_chosen_on_its_validation_rows(sample):
     [model] = (m for m in sample.registry.models(dataset) if m.name == "bilstm")
     protocol = sample.protocol("bc3")
     fold = next(protocol.folds())
-    scorer = sample.bind(model.fit)(protocol.items, fold, 0)
+    [scorer] = sample.bind(model.fit)(protocol.items, fold, [0])
     threshold = protocol.decide(fold, scorer, fold.test).threshold
     chosen = scorer.score(fold.validation) > threshold
     reached = f1_score(protocol.items["important"][fold.validation], chosen, average="weighted")

@@ -164,8 +164,6 @@ rule collect_agreement:
     input:
         check_receipt("agreement/collect_agreement"),
         parts=predictions(parts_in_paper("agreement")),
-        held_out="<results>/beyond/agreement/shipped/predictions.parquet",
-        shipped="<results>/beyond/agreement/shipped/notes.parquet",
         notes=list(model_notes("agreement")),
         label_noise="<results>/agreement/label_noise.parquet",
         statistics="<results>/agreement/statistics.parquet",
@@ -185,8 +183,8 @@ rule collect_agreement:
         "python -m threadlab.job running.record:collect --log {log}"
         " --entry running.arguments:record agreement liwc wiki_trees"
         " --setting scale=run.scale command=run.command"
-        " --input parts={input.parts} {input.label_noise} {input.held_out}"
+        " --input parts={input.parts} {input.label_noise}"
         " tables.statistics={input.statistics} tables.weights={input.weights}"
         " tables.mistakes={input.mistakes} tables.mistake_kinds={input.mistake_kinds}"
-        " {params.notes} tables.shipped={input.shipped}"
+        " {params.notes}"
         " --output predictions={output.predictions} side_tables={output.side_tables}"

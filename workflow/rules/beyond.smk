@@ -265,3 +265,25 @@ rule ship:
         " --entry running.arguments:recipes {wildcards.study}"
         " --setting guides=beyond.{wildcards.study}.guides"
         " --output predictions={output.predictions} model={output.model} notes={output.notes}"
+
+
+rule export:
+    """Export a study's shipped model with its card, for --model and for the package."""
+    input:
+        check_receipt("report/export-{study}"),
+        trained="<results>/beyond/{study}/shipped/model.safetensors",
+        predictions="<results>/beyond/{study}/shipped/predictions.parquet",
+        notes="<results>/beyond/{study}/shipped/notes.parquet",
+    output:
+        model="<results>/models/{study}.safetensors",
+        card="<results>/models/{study}.md",
+    resources: mem_mb=1000, runtime=5
+    log: "<logs>/report/export-{study}.log"
+    benchmark: "<benchmarks>/report/export-{study}.tsv"
+    conda: ENVIRONMENT
+    shell:
+        "python -m threadlab.job reporting.model_cards:export --log {log}"
+        " --value study={wildcards.study} --imports {wildcards.study}.paper"
+        " --setting search=beyond.{wildcards.study} evaluation=evaluation scale=run.scale"
+        " --input trained={input.trained} predictions={input.predictions} notes={input.notes}"
+        " --output model={output.model} card={output.card}"

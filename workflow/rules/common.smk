@@ -249,11 +249,8 @@ REPORT = [
 
 
 def products(target):
-    """What the target `all`, or that of a study, makes. A rebuilt report exports no model."""
-    studies = STUDIES if target == "all" else [target]
-    models = [] if RUN.rebuilds else expand("<results>/models/{study}.safetensors", study=studies)
-    pages = [*REPORT, *OWN_REPORTS] if target == "all" else [f"<results>/report/{target}.pdf"]
-    return pages + models
+    """The pages that the target `all`, or that of a study, makes."""
+    return [*REPORT, *OWN_REPORTS] if target == "all" else [f"<results>/report/{target}.pdf"]
 
 
 def compared(target):

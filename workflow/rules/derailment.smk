@@ -12,6 +12,15 @@ PRETRAINED_ON = list(dict.fromkeys(pretraining_source(DATASETS[name]).name for n
 DESCRIBED = list(dict.fromkeys(FORECAST + PRETRAINED_ON))
 
 
+def encoded_first(wildcards):
+    """Vectors of much the same texts. A job that waits for them finds those texts in the cache."""
+    dataset, view = wildcards.dataset, wildcards.view
+    if view == "cut":
+        return f"<results>/derailment/{dataset}/comments.safetensors"
+    source = dataset in DATASETS and DATASETS[dataset].trained_on
+    return f"<results>/derailment/{source}/{view}.safetensors" if source else []
+
+
 rule unlabelled_threads:
     """Gather threads to pretrain on, none of which overlaps a labelled conversation."""
     input:
@@ -38,6 +47,7 @@ rule encode:
     input:
         check_receipt("derailment/encode-{dataset}-{view}"),
         conversations="<results>/derailment/{dataset}/items.parquet",
+        first=encoded_first,
         encoder=lambda wildcards: encoder_files(views(SETTINGS)[wildcards.view][0]),
     output:
         vectors="<results>/derailment/{dataset}/{view}.safetensors",
@@ -226,8 +236,6 @@ rule collect_derailment:
     input:
         check_receipt("derailment/collect_derailment"),
         parts=predictions(parts_in_paper("derailment")),
-        held_out="<results>/beyond/derailment/shipped/predictions.parquet",
-        shipped="<results>/beyond/derailment/shipped/notes.parquet",
         notes=list(model_notes("derailment")),
         measures=expand("<results>/derailment/{name}/measures.parquet", name=PRETRAINED_ON),
         tested="<results>/derailment/tested.parquet",
@@ -246,7 +254,6 @@ rule collect_derailment:
         "python -m threadlab.job running.record:collect --log {log}"
         " --entry running.arguments:record derailment seed_factors {params.also_read}"
         " --setting scale=run.scale command=run.command"
-        " --input parts={input.parts} {input.held_out} tables.measures={input.measures}"
+        " --input parts={input.parts} tables.measures={input.measures}"
         " tables.items={input.tested} tables.statistics={input.statistics} {params.notes}"
-        " tables.shipped={input.shipped}"
         " --output predictions={output.predictions} side_tables={output.side_tables}"

@@ -1,4 +1,4 @@
-"""From predictions to scores, verdicts, papers and model cards. No rule writes to reports/.
+"""From predictions to scores, verdicts and papers. No rule writes to reports/.
 
 `<predictions>` is the run's folder report/predictions, or the one that a report is rebuilt from.
 """
@@ -131,27 +131,6 @@ rule front_page:
         " side_tables={input.side_tables}"
         " --output pdf={output.pdf} html={output.html} markdown={output.markdown}"
         " effects={output.effects}"
-
-
-rule export:
-    """Export a study's shipped model with its card, for --model and for the package."""
-    input:
-        check_receipt("report/export-{study}"),
-        trained="<results>/beyond/{study}/shipped/model.safetensors",
-        scores="<results>/report/scores/{study}.csv",
-        side_tables="<predictions>/{study}",
-    output:
-        model="<results>/models/{study}.safetensors",
-        card="<results>/models/{study}.md",
-    resources: mem_mb=1000, runtime=5
-    log: "<logs>/report/export-{study}.log"
-    benchmark: "<benchmarks>/report/export-{study}.tsv"
-    conda: ENVIRONMENT
-    shell:
-        "python -m threadlab.job reporting.model_cards:export --log {log}"
-        " --value study={wildcards.study} --imports {wildcards.study}.paper"
-        " --input trained={input.trained} scores={input.scores} side_tables={input.side_tables}"
-        " --output model={output.model} card={output.card}"
 
 
 rule own_report:

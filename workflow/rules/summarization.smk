@@ -234,8 +234,6 @@ rule collect_summarization:
     input:
         check_receipt("summarization/collect_summarization"),
         parts=predictions(parts_in_paper("summarization")),
-        held_out="<results>/beyond/summarization/shipped/predictions.parquet",
-        shipped="<results>/beyond/summarization/shipped/notes.parquet",
         notes=list(model_notes("summarization")),
         categories=expand("<results>/summarization/{name}/categories.parquet", name=DIALOGUES),
         measures=expand("<results>/summarization/{name}/measures.parquet", name=DIALOGUES),
@@ -258,9 +256,8 @@ rule collect_summarization:
         "python -m threadlab.job running.record:collect --log {log}"
         " --entry running.arguments:record summarization liwc nps_chat iac"
         " --setting scale=run.scale command=run.command"
-        " --input parts={input.parts} {input.held_out} tables.categories={input.categories}"
+        " --input parts={input.parts} tables.categories={input.categories}"
         " tables.measures={input.measures} {input.tagger} {input.resolver}"
         " tables.threads={input.threads} tables.statistics={input.statistics}"
         " tables.weights={input.weights} tables.quoted={input.quoted} {params.notes}"
-        " tables.shipped={input.shipped}"
         " --output predictions={output.predictions} side_tables={output.side_tables}"

@@ -10,14 +10,14 @@ from threadlab.corpora.entries import LABELS
 from threadlab.evaluation.bootstrap import Estimates, score_class_auroc, score_labels
 from threadlab.evaluation.estimate import weighted_sum
 from threadlab.evaluation.settings import EvaluationSettings
-from threadlab.learning.predictions import probability_columns
+from threadlab.learning.predictions import CONDITION, probability_columns
 
 CLAIMS = Path(__file__).parent / "claims.yaml"
 HEADLINE = "macro_f1"
 CLASSES = LABELS["agreement"]
 METRICS = ["macro_f1", "accuracy", *(f"f1_{label}" for label in CLASSES)]
 SLOPES = {"macro_f1": "slope", "auroc": "slope_auroc"}
-BRIEF = ["two_way", "curve", "adaptation", "scarce", "correction", "held_out"]
+BRIEF = ["two_way", "curve", "adaptation", "scarce", "correction"]
 RESCORED: dict[str, str | None] = {}
 
 
@@ -45,6 +45,9 @@ def estimate(
     predictions: pd.DataFrame, side_tables: Path, parameters: Any, settings: EvaluationSettings
 ) -> Estimates:
     """Return every score that the study reports, from its predictions."""
+    # Millions of rows are filtered several times, which takes far longer with text than with codes.
+    named = dict.fromkeys([*CONDITION, "group", "label", "prediction"], "category")
+    predictions = predictions.drop(columns="item").astype(named)
     per_class = [f"{metric}_{label}" for metric in ("precision", "recall") for label in CLASSES]
     noise = predictions[predictions["experiment"] == "label_noise"]
     # Where both the rule and the poster take a side, they can be held against each other.

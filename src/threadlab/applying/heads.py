@@ -68,8 +68,8 @@ class Models:
             raise ThreadlabError(
                 f"{file} is a model of {head.study}, not of {study}."
                 if head
-                else f"{self.place} holds no {study}.safetensors. Name a model's file, or a "
-                "finished run's folder, such as results/cpu."
+                else f"{self.place} holds no {study}.safetensors. Name a model's file, or the "
+                "folder of a run, such as results/cpu after `./reproduce -- models`."
             )
         if Path(head.encoder.name).name == "sample_encoder":
             log.warning(f"{file} is from the sample run, so its scores mean nothing.")

@@ -42,13 +42,16 @@ def rebuild(arguments: list[str]) -> int:
 
 
 def accept(study: str | None) -> int:
-    """Publish the default run's predictions, and the report that is built from them alone."""
+    """Publish the default run's predictions, and the report that is built from them alone.
+
+    The run's shipped models are published too, if the target `models` has made them.
+    """
     studies, finished = [study] if study else list(STUDIES), RESULTS / "cpu/report/predictions"
-    trained = RESULTS / "cpu/models"
+    trained = [RESULTS / f"cpu/models/{each_study}.safetensors" for each_study in studies]
     with in_use(first=True):
         targets = [str(finished / f"{each_study}.parquet") for each_study in studies]
-        targets += [str(trained / f"{each_study}.safetensors") for each_study in studies]
-        if any(file_states(all_jobs(Run({}), targets)).values()):
+        states = file_states(all_jobs(Run({}), [*targets, *map(str, trained)]))
+        if any(states[target] for target in targets):
             again = f"./reproduce -- {study}" if study else "./reproduce"
             raise ThreadlabError(
                 f"The default run is unfinished or out of date: run `{again}` first."
@@ -67,11 +70,12 @@ def accept(study: str | None) -> int:
         run_workflow({"name": "accept", "predictions": str(staged)}, ["report"])
         _publish(RESULTS / "accept/report", staged.parent)
         # Models are copied only into a checkout. An installed package is never written to.
-        if MODELS.is_relative_to(Path("src").resolve()):
-            MODELS.mkdir(exist_ok=True)
-            for file in (
-                file for each_study in studies for file in trained.glob(f"{each_study}.*")
-            ):
-                _copy(file, MODELS / file.name)
+        in_checkout = MODELS.is_relative_to(Path("src").resolve())
+        for model in trained:
+            if states[str(model)]:
+                print(f"The shipped {model.name} stays, since this run has no current one.")
+            elif in_checkout:
+                for file in (model, model.with_suffix(".md")):
+                    _copy(file, MODELS / file.name)
     print(f"Accepted {', '.join(studies)} into {REPORTS}/. Review the changes, and commit them.")
     return 0

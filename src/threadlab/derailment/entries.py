@@ -308,7 +308,9 @@ def unlabelled(run: Run) -> Arguments:
 def encoding(run: Run, dataset: str, view: str) -> Arguments:
     """Return how a data set is encoded in one of the `views`."""
     tuned, (encoder, joined) = run.settings.derailment.tuned, views(run.settings)[view]
-    tune = tuned.layers if view == "comments" and dataset in tuned.tests else 0
+    known = run.corpora.datasets
+    tuned_on = {*tuned.tests, *(known[name].trained_on for name in tuned.tests if name in known)}
+    tune = tuned.layers if view == "comments" and dataset in tuned_on else 0
     return {"encoder": encoder, "joined": joined, "tune": tune}
 
 

@@ -1,7 +1,7 @@
 """Scores with their bootstrap distributions, from per-group counts."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -25,11 +25,17 @@ class Cell(NamedTuple):
 
 
 Estimates = dict[Cell, Estimate]
+BELOW = np.tri(16, dtype=np.float32) - np.eye(16, dtype=np.float32) / 2
+"""How much a score at each of 16 neighbouring levels wins over one at each other."""
 
 
-def _conditions(table: pd.DataFrame, keys: list[str]) -> Iterator[tuple[list[str], pd.DataFrame]]:
-    for key, rows in table.groupby(keys, sort=False):
-        yield list(map(str, key)), rows
+def _conditions(
+    table: pd.DataFrame, keys: list[str], *columns: str
+) -> Iterator[tuple[list[str], pd.DataFrame]]:
+    """Yield each value of `keys` with its rows, which have `group`, `seed` and the `columns`."""
+    coded = table[["group", "seed", *columns]].astype({"group": "category"})
+    for key, places in table[keys].groupby(keys, sort=False).indices.items():
+        yield list(map(str, cast(tuple[Any, ...], key))), coded.take(places)
 
 
 def score_labels(
@@ -44,11 +50,12 @@ def score_labels(
     neither a label nor a prediction there is left out, along with its metrics.
     """
     estimates = {}
-    for condition, rows in _conditions(predictions, CONDITION):
-        seen = {*rows["label"].unique(), *rows["prediction"].unique()}
-        present = pd.Index([name for name in classes if name in seen or len(classes) == 2])
-        cell = present.get_indexer(pd.Index(rows["label"])) * len(present)
-        cell += present.get_indexer(pd.Index(rows["prediction"]))
+    coded = {c: pd.Categorical(predictions[c], list(classes)).codes for c in ("label", "prediction")}
+    for condition, rows in _conditions(predictions.assign(**coded), CONDITION, *coded):
+        labels, predicted = (rows[column].to_numpy() for column in coded)
+        seen = np.union1d(labels, predicted) if len(classes) > 2 else np.arange(2)
+        present = [classes[code] for code in seen]
+        cell = seen.searchsorted(labels) * len(seen) + seen.searchsorted(predicted)
         sample = Sample(rows, settings)
         sums = sample.sums(cell, None, len(present) ** 2)
         confusion, known = (
@@ -64,7 +71,7 @@ def score_labels(
 def score_means(measures: pd.DataFrame, settings: EvaluationSettings) -> Estimates:
     """Estimate the mean `value` of each condition and `metric`, skipping rows with no value."""
     estimates = {}
-    for cell, rows in _conditions(measures.dropna(subset="value"), [*CONDITION, "metric"]):
+    for cell, rows in _conditions(measures.dropna(subset="value"), [*CONDITION, "metric"], "value"):
         sample = Sample(rows, settings)
         totals, counts = sample.sums(0, rows["value"], 1), sample.sums(0, None, 1)
         means = (totals / np.where(counts, counts, np.nan))[..., 0]
@@ -80,10 +87,11 @@ def score_auroc(
     That is the chance that a `positive` item outscores a negative one, with ties counting half.
     """
     estimates = {}
-    for condition, rows in _conditions(predictions, CONDITION):
-        if rows["label"].nunique() > 1:
+    marked = predictions.assign(positive=predictions["label"] == positive)
+    for condition, rows in _conditions(marked, CONDITION, "score", "positive"):
+        if rows["positive"].nunique() > 1:
             sample = Sample(rows, settings)
-            areas = _areas_by_seed(sample, rows["score"], rows["label"] == positive)
+            areas = _areas_by_seed(sample, rows["score"], rows["positive"])
             estimates[Cell._make([*condition, "auroc"])] = sample.estimate(areas)
     return estimates
 
@@ -98,7 +106,8 @@ def score_class_auroc(
     """
     estimates = {}
     known = predictions.reindex(columns=[*CONDITION, "seed", "group", "label", *columns.values()])
-    for condition, rows in _conditions(known.dropna(), CONDITION):
+    known = known.dropna().astype({"label": "category"})
+    for condition, rows in _conditions(known, CONDITION, "label", *columns.values()):
         if len(labels := sorted(rows["label"].unique())) > 1:
             sample = Sample(rows, settings)
             areas = {
@@ -121,16 +130,21 @@ def _areas_by_seed(sample: Sample, scores: pd.Series[float], truth: pd.Series[bo
 
 def _areas(scores: Array, truth: Any, group: Any, blocks: Sequence[Any]) -> Array:
     levels, level = np.unique(scores, return_inverse=True)
-    shape = (len(levels), len(blocks[0]))
+    shape = (len(levels) + -len(levels) % len(BELOW), len(blocks[0]))
     tallies = [
         coo_array((np.ones(m.sum(), np.float32), (level[m], group[m])), shape).tocsr()
         for m in (truth, ~truth)
     ]
     areas = []
     for block in blocks:
-        # The counts are whole numbers, which single precision holds exactly.
-        positives, negatives = ((tally @ block).astype(float) for tally in tallies)
-        wins = np.einsum("ld,ld->d", positives, negatives.cumsum(0) - negatives / 2)
-        pairs = positives.sum(0) * negatives.sum(0)
+        # The counts are whole numbers, which single precision holds exactly. NumPy's running sum
+        # is slow, so it runs over bands of levels, and a product does the rest within each band.
+        positives, negatives = (
+            (t @ block).reshape(-1, len(BELOW), block.shape[1]) for t in tallies
+        )
+        above, below = (counts.sum(1).astype(float) for counts in (positives, negatives))
+        within = np.einsum("bld,bld->bd", positives, BELOW @ negatives)
+        wins = (within + above * (below.cumsum(0) - below)).sum(0)
+        pairs = above.sum(0) * below.sum(0)
         areas.append(wins / np.where(pairs, pairs, np.nan))
     return np.concatenate(areas)

@@ -6,7 +6,7 @@ every difference or mean of scores is paired as far as they share groups.
 """
 
 import zlib
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,17 +19,19 @@ from threadlab.learning.metrics import Array
 DRAWS_AT_ONCE = 128
 
 
+@cache
+def _drawn(group: str, draws: int, seed: int) -> Any:
+    generator = np.random.default_rng([seed, zlib.crc32(group.encode())])
+    return np.append(1, generator.poisson(size=draws)).astype(np.uint8)
+
+
 @lru_cache(maxsize=16)
 def _group_weights(groups: tuple[str, ...], draws: int, seed: int) -> Array:
     """Return how often each group is drawn, in shape (1 + draws, groups).
 
     Row 0 is all ones, and stands for the sample itself.
     """
-    weights = np.ones((1 + draws, len(groups)))
-    for number, name in enumerate(groups):
-        generator = np.random.default_rng([seed, zlib.crc32(name.encode())])
-        weights[1:, number] = generator.poisson(size=draws)
-    return weights
+    return np.array([_drawn(name, draws, seed) for name in groups], float).T
 
 
 @lru_cache(maxsize=16)
@@ -59,7 +61,7 @@ class Sample:
         self._key = tuple(groups.tolist()), settings.draws, settings.seed
         self.weights = _group_weights(*self._key)
         self.seed_weights = _seed_weights(self.seeds, settings.draws, settings.seed)
-        self.sizes = pd.Series(np.bincount(self.group) / self.seeds, groups)
+        self.sizes = pd.Series(np.bincount(self.group) / self.seeds, groups.astype(str))
 
     @property
     def by_group(self) -> list[Any]:

@@ -1,17 +1,20 @@
 """Exporting a model with its card: what it learned from, how it scored, and where it fails."""
 
 import importlib
-import json
 import shutil
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from threadlab.corpora.catalogue import CORPORA, DATASETS
-from threadlab.evaluation.study import read_table
-from threadlab.learning.shipping import EXPERIMENT
+from threadlab.corpora.entries import LABELS
+from threadlab.evaluation.bootstrap import score_auroc, score_class_auroc, score_labels
+from threadlab.evaluation.settings import EvaluationSettings
+from threadlab.evaluation.study import score_table
+from threadlab.learning.predictions import probability_columns
 from threadlab.learning.stacking.alarms import BANDS
 from threadlab.learning.stacking.stored import Head, restore
 from threadlab.reporting import names
@@ -101,31 +104,53 @@ def _alarms(counts: pd.DataFrame, share: float) -> list[str]:
     ]
 
 
+def _scores(study: str, predictions: Path, metrics: list[str], settings: EvaluationSettings) -> Any:
+    """Return the table of scores on the corpora that were left out, which is empty if none was."""
+    if (rows := pd.read_parquet(predictions)).empty:
+        return rows
+    labels = LABELS[study]
+    areas = (
+        score_auroc(rows, labels[0], settings)
+        if len(labels) == 2
+        else score_class_auroc(rows, probability_columns(study), settings)
+    )
+    return score_table(score_labels(rows, labels, metrics, settings) | areas, settings)
+
+
 def export(
-    study: str, trained: Path, scores: Path, side_tables: Path, model: Path, card: Path
+    study: str,
+    trained: Path,
+    predictions: Path,
+    notes: Path,
+    search: Any,
+    evaluation: EvaluationSettings,
+    scale: str,
+    model: Path,
+    card: Path,
 ) -> None:
-    """Job: copy the `trained` model to `model`, and write its `card`."""
+    """Job: copy the `trained` model to `model`, and write its `card`.
+
+    `predictions` and `notes` are from the rule `ship`. `search` is the study's part of `beyond`.
+    """
     paper = importlib.import_module(f"threadlab.{study}.paper")
-    head, record = restore(trained), json.loads((side_tables / "run.json").read_bytes())
-    notes, search = pd.read_parquet(side_tables / "shipped.parquet"), record["parameters"]["beyond"]
-    held_out = read_table(scores).query(f"experiment == {EXPERIMENT!r}")
-    encoder, recipe = head.encoder, notes["recipe"].iloc[0]
+    head, noted = restore(trained), pd.read_parquet(notes)
+    held_out = _scores(study, predictions, paper.CARD_METRICS, evaluation)
+    encoder, recipe = head.encoder, noted["recipe"].iloc[0]
     layers = f"the first {encoder.layers} layers of " if encoder.layers else ""
     parts = [
         f"# Model card: {study}",
-        *([f"**{SAMPLE_NOTICE}**"] if record["scale"] == "sample" else []),
+        *([f"**{SAMPLE_NOTICE}**"] if scale == "sample" else []),
         paper.CARD_PURPOSE,
         f"It is the recipe `{recipe}`: linear heads over the inputs {listing(head.stack.inputs)}. "
         f"It reads a whole comment, sentence by sentence, through {layers}a frozen "
-        f"`{encoder.name}`, in {encoder.precision}. Made by `{record['command']}` at revision "
-        f"{record['revision']}.",
+        f"`{encoder.name}`, in {encoder.precision}. The workflow's target `models` makes it.",
         "## Training data and licences",
         "\n".join(_sources(head)),
         "The file holds no text: words are hashed. That grants no right to the corpora, and where "
         "one states no licence, treat the model as for research alone.",
         "## Scores on corpora that it had not seen",
-        *_held_out(held_out, paper.CARD_METRICS, recipe, search[study]["guides"]),
-        *(_alarms(notes, search[study]["false_alarms"]) if head.alarms else []),
+        *_held_out(held_out, paper.CARD_METRICS, recipe, search.guides),
+        *(_alarms(noted, search.false_alarms) if head.alarms else []),
         "## Limits",
         "It has learned from English text of the kinds named above, and on other languages its "
         "scores mean nothing. It has not been audited for bias by dialect or by topic.",

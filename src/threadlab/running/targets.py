@@ -65,7 +65,7 @@ class Targets:
     @cached_property
     def _outputs_by_rule(self) -> dict[str, list[str]]:
         made: dict[str, list[str]] = defaultdict(list)
-        for job in all_jobs(self.run):
+        for job in all_jobs(self.run, ["all", "models"]):
             made[job.rule] += job.outputs.values()
         return made
 
