@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
-from scipy.stats import mannwhitneyu
 
 from threadlab.corpora.settings import SplitSettings
 from threadlab.corpora.splits import (
@@ -36,7 +35,8 @@ def peaks(scores: Scores, exact: bool = False) -> npt.NDArray[np.float64]:
 def separation(scores: Scores, derails: npt.NDArray[np.bool_]) -> float:
     """Return the AUROC of the conversations' highest scores, by which models are validated."""
     highest = peaks(scores)
-    wins = mannwhitneyu(highest[derails], highest[~derails], method="asymptotic").statistic
+    civil, risky = np.sort(highest[~derails]), highest[derails]
+    wins = (civil.searchsorted(risky, "left") + civil.searchsorted(risky, "right")).sum() / 2
     return float(wins / (derails.sum() * (~derails).sum()))
 
 
