@@ -35,7 +35,7 @@ def _conditions(
     """Yield each value of `keys` with its rows, which have `group`, `seed` and the `columns`."""
     coded = table[["group", "seed", *columns]].astype({"group": "category"})
     for key, places in table[keys].groupby(keys, sort=False).indices.items():
-        yield list(map(str, cast(tuple[Any, ...], key))), coded.take(places)
+        yield list(map(str, cast(tuple[Any, ...], key))), coded.take(np.asarray(places))
 
 
 def score_labels(
@@ -50,11 +50,13 @@ def score_labels(
     neither a label nor a prediction there is left out, along with its metrics.
     """
     estimates = {}
-    coded = {c: pd.Categorical(predictions[c], list(classes)).codes for c in ("label", "prediction")}
+    coded = {
+        c: pd.Categorical(predictions[c], list(classes)).codes for c in ("label", "prediction")
+    }
     for condition, rows in _conditions(predictions.assign(**coded), CONDITION, *coded):
         labels, predicted = (rows[column].to_numpy() for column in coded)
         seen = np.union1d(labels, predicted) if len(classes) > 2 else np.arange(2)
-        present = [classes[code] for code in seen]
+        present = [classes[code] for code in seen.tolist()]
         cell = seen.searchsorted(labels) * len(seen) + seen.searchsorted(predicted)
         sample = Sample(rows, settings)
         sums = sample.sums(cell, None, len(present) ** 2)

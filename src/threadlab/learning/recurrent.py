@@ -28,13 +28,11 @@ class GRU(nn.GRU):
     def forward(self, inputs: Tensor, sequences: Sequences, first: Tensor | None = None) -> Tensor:  # type: ignore[override]
         """Return the state after each row of `inputs`. Each sequence starts from `first`, or 0."""
         width = self.hidden_size
-        from_input, from_state = (
-            weight.view(-1, 3 * width, weight.shape[-1]).mT
-            for weight in (self.weight_ih_l0, self.weight_hh_l0)
+        from_input, from_state, input_bias, state_bias = (
+            getattr(self, f"{name}_l0") for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
         )
-        input_bias, state_bias = (
-            b.view(-1, 1, 3 * width) for b in (self.bias_ih_l0, self.bias_hh_l0)
-        )
+        from_input, from_state = (w.view(-1, *w.shape[-2:]).mT for w in (from_input, from_state))
+        input_bias, state_bias = (bias.view(-1, 1, 3 * width) for bias in (input_bias, state_bias))
         seeds = len(from_input)
         lengths = sequences.sizes[: len(sequences.sizes) // seeds]
         (order, _), steps = _by_time(lengths, inputs.device)
@@ -44,11 +42,11 @@ class GRU(nn.GRU):
         if first is not None:
             state = first.float().view_as(state)[:, np.argsort(-lengths, kind="stable")]
         states = []
-        for step in given.split(steps, 1):
+        for step in torch.split(given, steps, 1):
             if (going := step.shape[1]) < state.shape[1]:
                 state = state[:, :going]
             own = torch.baddbmm(state_bias, state, from_state).float()
-            (gate, new), (own_gate, own_new) = step.split(2 * width, -1), own.split(2 * width, -1)
+            (gate, new), (own_gate, own_new) = (torch.split(x, 2 * width, -1) for x in (step, own))
             reset, keep = (gate + own_gate).sigmoid().chunk(2, -1)
             states.append(state := torch.addcmul(new, reset, own_new).tanh().lerp(state, keep))
         return torch.cat(states, 1).index_select(1, order.argsort()).view(-1, width)
@@ -78,7 +76,7 @@ class BiLSTM(nn.LSTM):
         given = torch.baddbmm(bias[:, None], inputs, self._both("weight_ih").mT).float()
         state = cell = given.new_zeros(2 * seeds, steps[0], width)
         states = []
-        for step in given.split(steps, 1):
+        for step in torch.split(given, steps, 1):
             if (going := step.shape[1]) < state.shape[1]:
                 state, cell = state[:, :going], cell[:, :going]
             gates = torch.baddbmm(step, state, from_state).float()

@@ -71,7 +71,7 @@ class Hierarchical(nn.Module):
         projected, sequences = self._projected(conversations)
         both = torch.stack([projected, self._in_context(projected, sequences)], 1)
         unit = nn.functional.normalize(both.float(), dim=-1)
-        unit = sequences.pad(unit.flatten(1)).unflatten(2, (2, -1)).transpose(1, 2)
+        unit = sequences.pad(unit.flatten(1)).view(*sequences.shape, 2, -1).transpose(1, 2)
         return (unit @ unit.mT).movedim(1, -1)
 
     def _vectors(self, conversations: Sequence[Conversation]) -> Tensor:

@@ -91,5 +91,5 @@ class ParentFinder(nn.Module):
             inputs = torch.cat(
                 [inputs, GAIN * torch.cat([cosines, cosines - highest], -1)[is_pair]], -1
             )
-        logits = GAIN * self.scorer(inputs)[:, 0].float()
+        logits: Tensor = GAIN * self.scorer(inputs)[:, 0].float()
         return logits.new_full(is_pair.shape, -1e4).masked_scatter(is_pair, logits)
