@@ -62,7 +62,7 @@ rule encode:
         "python -m threadlab.job derailment.encoding:encode --log {log} --gpu {resources.gpu}"
         " --entry derailment.entries:encoding {wildcards.dataset} {wildcards.view}"
         " --untracked tune"
-        " --input items={input.conversations} --after {input.encoder}"
+        " --input items={input.conversations} --after {input.encoder} {input.first}"
         " --output vectors={output.vectors}"
 
 
