@@ -78,7 +78,9 @@ def test_every_job_has_a_log_and_a_benchmark(finished):
 
 def test_a_second_run_does_nothing(finished):
     before = content_digest(finished.path / "results/sample")
-    assert "Nothing to be done" in finished.threadlab("reproduce", "sample")
+    finished.threadlab("reproduce", "sample")  # An earlier test may have touched the source.
+    assert "every result is current" in finished.threadlab("reproduce", "sample")
+    assert "Nothing to be done" in finished.threadlab("reproduce", "sample", "--", "all")
     assert content_digest(finished.path / "results/sample") == before
 
 
@@ -264,6 +266,7 @@ def test_snakemakes_own_report_has_the_exhibits_with_their_captions(finished):
 
 def test_an_edited_emptied_or_deleted_result_is_made_again(finished):
     run = finished.path / "results/sample"
+    finished.threadlab("reproduce", "sample")  # So that the launcher has noted it as finished.
     before = (run / "report/results.csv").read_bytes()
     file = run / "summarization/bc3/predictions/rankers.parquet"
     rows, times = pd.read_parquet(file), file.stat()

@@ -17,6 +17,7 @@ from threadlab.errors import ThreadlabError
 from threadlab.running.announcement import announce
 from threadlab.running.dry_run import snakemake_command
 from threadlab.running.encoders import prepare_encoders
+from threadlab.running.finished import is_still_finished, note_finished, plan_digest
 from threadlab.running.fork_server import fork_server
 from threadlab.running.hardware import gpus
 from threadlab.running.locks import in_use
@@ -88,6 +89,13 @@ def _announce(run: Run, options: list[str], dry_run: str) -> None:
     announce(run, dry_run, sources, int(asked[1]) if asked else os.process_cpu_count() or 1)
 
 
+def _succeeded(run: Run, plan: str | None) -> Run:
+    run.remember()
+    if plan:
+        note_finished(run, plan)
+    return run
+
+
 def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Run:
     """Run Snakemake and return the run, or stop with the jobs' own messages if it fails."""
     config = config | {"launched": True}
@@ -98,6 +106,11 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Run:
     if runs and not run.rebuilds:
         prepare_encoders(run.settings)
         run = Run(config)  # An encoder's revision may have been looked up just now.
+    plan = plan_digest(run) if not arguments and not run.rebuilds else None
+    if plan and is_still_finished(run, plan):
+        print("Nothing to be done: every result is current.", file=sys.stderr)
+        run.remember()
+        return run
     targets, options = Targets(run).spelled_out(list(_with_profiles(arguments)))
     devices = len(gpus()) if here else 0
     # Only a run on this machine gets our profile, since it would override the user's.
@@ -125,8 +138,7 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Run:
             planned = subprocess.run(dry, capture_output=True, text=True, check=False).stdout
             if nothing := re.search(r"(?m)^Nothing to be done.*", planned):
                 print(nothing[0], file=sys.stderr)
-                run.remember()
-                return run
+                return _succeeded(run, plan)
             _announce(run, options, planned)
         # Jobs announce themselves in a line each.
         command = [*snakemake, *ours, "--quiet", "rules", "--nolock", *options, *last]
@@ -140,5 +152,4 @@ def run_workflow(config: dict[str, Any], arguments: Sequence[str]) -> Run:
         if KILLED.search(printed):
             messages.append("A job was killed, perhaps for lack of memory: try `-- --cores 1`.")
         raise ThreadlabError("\n".join(dict.fromkeys(messages)) or "Snakemake stopped; see above.")
-    run.remember()
-    return run
+    return _succeeded(run, plan)
