@@ -174,6 +174,7 @@ beyond: # docs/beyond.md explains the inputs
     false_alarms: 0.1
   agreement:
     candidates:
+      lexical: [words, opening, form]
       portable: [scoped, stance, form, vectors, first]
       in_thread: [scoped, stance, form, vectors, first, pair, thread, speakers]
       across_corpora: [scoped, stance, form, vectors, first, pair, elsewhere]

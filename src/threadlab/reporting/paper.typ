@@ -110,8 +110,7 @@
 
   @candidates gives every candidate with its inputs. `words` are hashed words and word pairs, and
   `vectors` come from a frozen #fact("beyond_encoder") @minilm @sbert#fact("beyond_precision"),
-  which reads a whole text sentence by sentence. Smaller candidates that no fold chose in an earlier run are no longer
-  tried. #candidates
+  which reads a whole text sentence by sentence. #candidates
 
   The models that come with the package are chosen in another way, on corpora that they have not seen,
   and their cards give their scores.

@@ -231,7 +231,7 @@ Whether a large corpus of free labels can replace rated ones needs the full ABCD
     @mistakes the pairs on which it is surest and wrong.
   ],
   [
-    `scoped` is the response's words with those that a negator reaches marked, and `first` the vector of its first sentence. `stance` is what rules read of
+    `opening` is the response's first words, `scoped` its words with those that a negator reaches marked, and `first` the vector of its first sentence. `stance` is what rules read of
     phrases of assent and dissent, and `pair` sets the quote's vector against the response's. `form` is the length, tone, cue terms and overlap of the two texts. `thread` is the pair's
     place and how often its speakers answer each other, and `speakers` the scores of their other pairs in the discussion; both look at the whole thread, but at no label. `entailment` is
     an attention head that we train over the first layers of a frozen #fact("entailment") @sbert, which reads quote and response together. It runs on the rated spans alone, and fine-tuning

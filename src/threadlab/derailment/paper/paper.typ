@@ -274,7 +274,8 @@ The direct test is to fine-tune the whole encoder on the official corpora, for w
     each regression that is trained on the other corpora, less every conversation that shares text with this one. With `position`, the linear
     layer knows whether a comment is one of the first three, so it can learn to hold an early alarm back; @warnings shows what that costs in
     time. Inner folds choose by AUROC. No toxicity classifier is used, since the common ones were trained on Wikipedia's talk pages. The two
-    candidates that read everything are the ones that were added late. Thresholds are noisy on tests of this size: a slight change to one
+    candidates that read everything are the ones that were added late, and two small ones were left out after a run in which no
+    fold chose them. Thresholds are noisy on tests of this size: a slight change to one
     input can move an accuracy by a point.
   ],
   "alpha", "pretraining", "truncation", "leaderboard", "subsets", "rivals", "distances", "warnings", "metrics", "whole",

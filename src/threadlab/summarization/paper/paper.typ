@@ -277,7 +277,8 @@ Releasing the original sentence labels would allow a direct test, and threadlab 
     dialogue, and `linguistic` the study's features. The four inputs that were added late are these. `semantic` are
     vectors from the encoder's top layer, with `discourse` by those, and `deep` are vectors from a second encoder
     @roberta. `elsewhere` adds regressions that are trained on the other corpora, and `trees` averages the score with
-    that of extra trees over the linear layer's inputs.
+    that of extra trees over the linear layer's inputs. Four smaller candidates were left out after a run in which no
+    fold chose them.
   ],
   "weights", "categories", "linking", "gold-length", "ranking", "f1-important", "balanced-accuracy", "auroc",
   "ablation-coreference", "unquoted", "transfer", "sentiment", "extracts", "questions",
