@@ -114,6 +114,15 @@ def replicated_summaries(wildcards):
     )
 
 
+def encoded_first(wildcards):
+    """Vectors of much the same texts. A job that waits for them finds those texts in the cache."""
+    dataset, view = wildcards.dataset, wildcards.view
+    if view == "cut":
+        return f"<results>/derailment/{dataset}/comments.safetensors"
+    source = dataset in DATASETS and DATASETS[dataset].trained_on
+    return f"<results>/derailment/{source}/{view}.safetensors" if source else []
+
+
 def needed_by(options):
     """The files that the functions among some options read, as their entries name them."""
     return [f"<results>/{file}" for file in Call("", options).files() if isinstance(file, str)]

@@ -12,15 +12,6 @@ PRETRAINED_ON = list(dict.fromkeys(pretraining_source(DATASETS[name]).name for n
 DESCRIBED = list(dict.fromkeys(FORECAST + PRETRAINED_ON))
 
 
-def encoded_first(wildcards):
-    """Vectors of much the same texts. A job that waits for them finds those texts in the cache."""
-    dataset, view = wildcards.dataset, wildcards.view
-    if view == "cut":
-        return f"<results>/derailment/{dataset}/comments.safetensors"
-    source = dataset in DATASETS and DATASETS[dataset].trained_on
-    return f"<results>/derailment/{source}/{view}.safetensors" if source else []
-
-
 rule unlabelled_threads:
     """Gather threads to pretrain on, none of which overlaps a labelled conversation."""
     input:
