@@ -63,7 +63,7 @@ def scores(scorer, rows):
         (WIKI, "hierarchical_multi", "recurrent/gru"),
         *(
             (WIKI, f"training/{name}_contexts", f"training/{name}_prefixes")
-            for name in ("bag_of_words", "handcrafted", "craft", "concatenation")
+            for name in ("bag_of_words", "handcrafted", "concatenation")
         ),
         (DEBATES, "response", "structure"),
         (DEBATES, "structure", "structure_accommodation"),
@@ -74,6 +74,18 @@ def test_models_that_a_claim_contrasts_differ(sample, dataset, first, second):
     models = [Wired(sample, dataset, name) for name in (first, second)]
     rows = models[0].fold.validation
     assert not np.allclose(*(scores(model.fit(), rows) for model in models), atol=1e-6, rtol=0)
+
+
+def test_craft_on_contexts_and_on_prefixes_differ(sample):
+    # The sample fills one batch, and AdamW's first step shows only the signs of a gradient.
+    found = []
+    for kind in ("contexts", "prefixes"):
+        model = Wired(sample, WIKI, f"training/craft_{kind}")
+        given = model.arguments["settings"]
+        steps = given.training.model_copy(update={"batch_size": 4})
+        scorer = model.fit(settings=given.model_copy(update={"training": steps}))
+        found.append(scores(scorer, model.fold.validation))
+    assert not np.allclose(*found, atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize(
